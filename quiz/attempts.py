@@ -168,6 +168,6 @@ def last_active(db: Connection, attempt: Attempt) -> datetime:
 
 
 def score_of(db: Connection, attempt: Attempt) -> Score:
-    rows = _marks_in_order(db, {"attempt_id": attempt.id}).all()
+    rows = _marks_in_order(db, {"attempt_id": attempt.id})
     missed = tuple(row.version_id for row in rows if row.credit < 1)
     return Score(sum(row.credit for row in rows), len(rows), missed)

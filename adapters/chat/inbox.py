@@ -50,7 +50,8 @@ def unhandled(db: Connection, platform: str, key_prefix: str) -> list[str]:
 
 def claim(db: Connection, platform: str, key: str, now: datetime) -> datetime | None:
     """Mark an event as handled, and return when it came. None if it has been handled before."""
-    return _claim(db, {"platform": platform, "key": key, "received_at": now}).scalar()
+    row = _claim(db, {"platform": platform, "key": key, "received_at": now}).first()
+    return row.received_at if row else None
 
 
 def forget_old(db: Connection, now: datetime) -> None:

@@ -46,8 +46,7 @@ class StoredMemory:
     student_key: str
 
     def heard(self, subtype: Subtype) -> Mapping[int, int]:
-        rows = _heard(self.db, {"key": self.student_key, "subtype": subtype})
-        return dict(rows.all())
+        return dict(_heard(self.db, {"key": self.student_key, "subtype": subtype}))
 
     def remember(self, subtype: Subtype, phrase_id: int, turn: int) -> None:
         _remember(self.db, {"student_key": self.student_key, "phrase_id": phrase_id, "turn": turn})

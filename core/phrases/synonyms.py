@@ -24,7 +24,7 @@ _groups = Prepared(
 
 
 def synonym_groups(db: Connection, class_key: str, language: str) -> tuple[Group, ...]:
-    return tuple(_groups(db, {"class_key": class_key, "language": language}).scalars().all())
+    return tuple(_groups(db, {"class_key": class_key, "language": language}).scalars())
 
 
 def swap_synonyms(text: str, groups: tuple[Group, ...], random: Random) -> str:

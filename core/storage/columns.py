@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
-from functools import cached_property, lru_cache
+from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
 from pydantic import TypeAdapter
@@ -35,6 +35,8 @@ metadata = MetaData(
 Id = BigInteger().with_variant(Integer, "sqlite")  # SQLite's INTEGER has 64 bits.
 MAX_ID = 2**63 - 1
 _MOST_DECODED = 512
+_UTC = "+00:00"
+Converter: TypeAlias = Callable[[Any], Any]
 AnyRow: TypeAlias = Row[*tuple[Any, ...]]
 
 
@@ -56,13 +58,24 @@ class Instant(TypeDecorator[datetime]):
     impl = DateTime(timezone=True)
     cache_ok = True
 
-    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value.astimezone(UTC) if value else None
+    def bind_processor(self, dialect: Dialect) -> Converter:
+        return _as_sqlite_text if dialect.name == "sqlite" else _in_utc
 
-    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        if value is None:
-            return None
-        return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
+    def result_processor(self, dialect: Dialect, coltype: object) -> Converter:
+        return _from_sqlite_text if dialect.name == "sqlite" else _in_utc
+
+
+def _in_utc(moment: datetime | None) -> datetime | None:
+    return moment.astimezone(UTC) if moment else None
+
+
+def _as_sqlite_text(moment: datetime | None) -> str | None:
+    """As SQLAlchemy's own type writes it, so that texts sort as their times do."""
+    return moment.astimezone(UTC).isoformat(" ", "microseconds")[: -len(_UTC)] if moment else None
+
+
+def _from_sqlite_text(text: str | None) -> datetime | None:
+    return datetime.fromisoformat(text + _UTC) if text else None
 
 
 class Document(TypeDecorator[Any]):
@@ -75,15 +88,12 @@ class Document(TypeDecorator[Any]):
         super().__init__()
         self.shape = shape
 
-    @cached_property
-    def _codec(self) -> TypeAdapter[Any]:
-        return TypeAdapter(self.shape)
+    def bind_processor(self, dialect: Dialect) -> Converter:
+        write = _codec(self.shape).serializer.to_json
+        return lambda value: None if value is None else write(value).decode()
 
-    def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
-        return None if value is None else self._codec.dump_json(value).decode()
-
-    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
-        return None if value is None else self._codec.validate_json(value)
+    def result_processor(self, dialect: Dialect, coltype: object) -> Converter:
+        return _reader(self.shape)
 
 
 class FrozenDocument(Document):
@@ -91,9 +101,20 @@ class FrozenDocument(Document):
 
     cache_ok = True
 
-    @cached_property
-    def _decode(self) -> Callable[[str], Any]:
-        return lru_cache(_MOST_DECODED)(self._codec.validate_json)
+    def result_processor(self, dialect: Dialect, coltype: object) -> Converter:
+        return _remembering_reader(self.shape)
 
-    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
-        return None if value is None else self._decode(value)
+
+@cache
+def _codec(shape: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)
+
+
+def _reader(shape: Any) -> Converter:
+    read = _codec(shape).validator.validate_json
+    return lambda text: None if text is None else read(text)
+
+
+@cache
+def _remembering_reader(shape: Any) -> Converter:
+    return lru_cache(_MOST_DECODED)(_reader(shape))

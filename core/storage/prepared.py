@@ -5,42 +5,74 @@ of these once, and from then on the values go straight to the driver, through th
 """
 
 import sqlite3
-from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from collections import namedtuple
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from operator import itemgetter
 from typing import Any, TypeAlias, cast
 
-from sqlalchemy import BindParameter, Connection, Dialect, Result, Select, UpdateBase
-from sqlalchemy.engine.result import IteratorResult, SimpleResultMetaData
+from sqlalchemy import BindParameter, Connection, Dialect, Select, UpdateBase
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.sql.visitors import iterate
 
 Statement: TypeAlias = Select[*tuple[Any, ...]] | UpdateBase
-Values: TypeAlias = Mapping[str, Any]
-AnyResult: TypeAlias = Result[*tuple[Any, ...]]
-_Getter: TypeAlias = Callable[[Values], Any]
+Values: TypeAlias = dict[str, Any]
 
 _MOST_SHAPES = 64  # Each length of a list makes another.
 
 
+class Rows(list[Any]):
+    """All that a statement returned, as named tuples."""
+
+    __slots__ = ()
+
+    def first(self) -> Any:
+        return self[0] if self else None
+
+    def one(self) -> Any:
+        [row] = self
+        return row
+
+    def scalar(self) -> Any:
+        return self[0][0] if self else None
+
+    def scalar_one(self) -> Any:
+        return self.one()[0]
+
+    def scalars(self) -> list[Any]:
+        return [row[0] for row in self]
+
+
 class Prepared:
-    """`prepared(db, values)` is `db.execute(statement, values)`."""
+    """`prepared(db, values)` has the rows of `db.execute(statement, values)`."""
 
     def __init__(self, statement: Statement) -> None:
         self.statement = statement
         self._shapes: dict[tuple[object, ...], _Compiled] = {}
 
-    def __call__(self, db: Connection, values: Values) -> AnyResult:
-        # SQLAlchemy must see a Postgres connection drop, begin a transaction, and tell listeners.
-        if db.dialect.name != "sqlite" or not db.in_transaction() or _has_listeners(db):
-            return db.execute(self.statement, values)
-        shape = (*values, *[len(values.get(name, ())) for name in self._lists])
+    def __call__(self, db: Connection, values: Values) -> Rows:
+        if (driver := _sqlite_driver(db)) and (compiled := self._compiled(db, values)):
+            return compiled.run(driver, values)
+        return self._through_sqlalchemy(db, values)
+
+    def for_each(self, db: Connection, many: Sequence[Values]) -> Rows:
+        """The values must all have the same names."""
+        if many and not _sqlite_driver(db):
+            return self._through_sqlalchemy(db, many)
+        return Rows(row for values in many for row in self(db, values))
+
+    def _through_sqlalchemy(self, db: Connection, values: Values | Sequence[Values]) -> Rows:
+        result = db.execute(self.statement, values)
+        return Rows(result.all() if self.statement.exported_columns else ())
+
+    def _compiled(self, db: Connection, values: Values) -> "_Compiled | None":
+        shape: tuple[object, ...] = tuple(values)
+        for name in self._lists:
+            shape += (len(values.get(name, ())),)
         compiled = self._shapes.get(shape)
-        if compiled is None:
-            if len(self._shapes) >= _MOST_SHAPES:
-                return db.execute(self.statement, values)
+        if compiled is None and len(self._shapes) < _MOST_SHAPES:
             compiled = self._shapes[shape] = _Compiled(self.statement, db.dialect, values)
-        return compiled.run(cast(sqlite3.Connection, db.connection.dbapi_connection), values)
+        return compiled
 
     @cached_property
     def _lists(self) -> list[str]:
@@ -61,43 +93,50 @@ class _Compiled:
             for index, name in enumerate(names)
         }
         self._sql = expanded.statement
-        self._getters: list[_Getter] = []
-        for name in expanded.positiontup or ():
+        self._fixed: list[Any] = []  # With a gap for each parameter that the values fill.
+        self._given: list[tuple[int, str, Callable[[Any], Any] | None]] = []
+        for at, name in enumerate(expanded.positiontup or ()):
             key, index = places.get(name, (name, None))
             bind = compiler.binds[key]
-            convert = bind.type.dialect_impl(dialect).bind_processor(dialect)
-            getter = _getter(key, index, convert)
-            self._getters.append(
-                getter if key in values else _fixed(getter({key: bind.effective_value}))
-            )
+            write = _writer(index, bind.type.dialect_impl(dialect).bind_processor(dialect))
+            if key in values:
+                self._given.append((at, key, write))
+                self._fixed.append(None)
+            else:
+                self._fixed.append(write(bind.effective_value) if write else bind.effective_value)
         columns = statement.exported_columns
-        self._names = SimpleResultMetaData(list(map(str, columns.keys())))
+        row = namedtuple("row", map(str, columns.keys()), rename=True)  # type: ignore[misc]
+        self._named: Callable[[Sequence[Any]], Any] = partial(tuple.__new__, row)
         readers = (c.type.dialect_impl(dialect).result_processor(dialect, None) for c in columns)
         self._readers = [(index, read) for index, read in enumerate(readers) if read]
 
-    def run(self, driver: sqlite3.Connection, values: Values) -> AnyResult:
-        parameters = [get(values) for get in self._getters]
+    def run(self, driver: sqlite3.Connection, values: Values) -> Rows:
+        parameters = self._fixed.copy()
+        for at, key, write in self._given:
+            parameters[at] = write(values[key]) if write else values[key]
         try:
             rows = driver.execute(self._sql, parameters).fetchall()
         except sqlite3.Error as error:  # Without the parameters, which hold what students typed.
             raise DBAPIError.instance(self._sql, None, error, sqlite3.Error) from error
-        return IteratorResult(self._names, map(self._read, rows) if self._readers else iter(rows))
-
-    def _read(self, stored: Sequence[Any]) -> tuple[Any, ...]:
-        row = list(stored)
-        for index, read in self._readers:
-            row[index] = read(row[index])
-        return tuple(row)
-
-
-def _has_listeners(db: Connection) -> bool:
-    return bool(db.dispatch.before_cursor_execute)
+        if self._readers:
+            rows = list(map(list, rows))
+            for index, read in self._readers:
+                for row in rows:
+                    if row[index] is not None:
+                        row[index] = read(row[index])
+        return Rows(map(self._named, rows))
 
 
-def _getter(key: str, index: int | None, convert: Callable[[Any], Any] | None) -> _Getter:
-    get: _Getter = itemgetter(key) if index is None else lambda values: values[key][index]
-    return (lambda values: convert(get(values))) if convert else get
+def _sqlite_driver(db: Connection) -> sqlite3.Connection | None:
+    """None if SQLAlchemy must see a Postgres connection drop, begin, or tell its listeners."""
+    if db.dialect.name != "sqlite" or db.dispatch.before_cursor_execute:
+        return None
+    driver = cast(sqlite3.Connection, db.connection.dbapi_connection)
+    return driver if driver.in_transaction else None
 
 
-def _fixed(value: object) -> _Getter:
-    return lambda _: value
+def _writer(index: int | None, convert: Callable[[Any], Any] | None) -> Callable[[Any], Any] | None:
+    """What makes a parameter of a value, or of the item at `index` in a list."""
+    if index is None:
+        return convert
+    return (lambda items: convert(items[index])) if convert else itemgetter(index)

@@ -1,12 +1,12 @@
 """INSERT … ON CONFLICT, which both databases speak but SQLAlchemy builds apart."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, Insert, Table
 from sqlalchemy.dialects import postgresql, sqlite
 
-from leonardo.core.storage.prepared import AnyResult, Prepared, Values
+from leonardo.core.storage.prepared import Prepared, Rows, Values
 
 
 class Upsert:
@@ -16,11 +16,9 @@ class Upsert:
         inserts = {"sqlite": sqlite.insert, "postgresql": postgresql.insert}
         self._prepared = {name: Prepared(build(insert)) for name, insert in inserts.items()}
 
-    def __call__(self, db: Connection, values: Values | Sequence[Values]) -> AnyResult:
+    def __call__(self, db: Connection, values: Values | Sequence[Values]) -> Rows:
         prepared = self._prepared[db.dialect.name]
-        if isinstance(values, Mapping):
-            return prepared(db, values)
-        return db.execute(prepared.statement, values)
+        return prepared(db, values) if isinstance(values, dict) else prepared.for_each(db, values)
 
 
 def insert_or_ignore(table: Table) -> Upsert:

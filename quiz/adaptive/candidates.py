@@ -1,6 +1,5 @@
 """A handful of questions to pick from, each found by an index, whatever the bank's size."""
 
-from collections.abc import Mapping
 from functools import cache
 from random import Random
 from typing import Any, NamedTuple
@@ -18,7 +17,7 @@ from sqlalchemy import (
     union_all,
 )
 
-from leonardo.core.storage.prepared import Prepared
+from leonardo.core.storage.prepared import Prepared, Values
 from leonardo.quiz.adaptive.pool import IS_NEW_TO_THE_QUIZ, IS_OPEN
 from leonardo.quiz.banks import current_versions, is_current
 from leonardo.quiz.learner.tables import record
@@ -43,14 +42,14 @@ def scope(bank_id: int, topic: Topic | None) -> dict[str, Any]:
     return {"bank_id": bank_id, **(topic._asdict() if topic else {})}
 
 
-def pool_size(db: Connection, values: Mapping[str, Any], most: int) -> int:
+def pool_size(db: Connection, values: Values, most: int) -> int:
     """`values` are the seeker's and the scope's."""
     size: int = _for(values).size(db, {**values, "most": most}).scalar_one()
     return size
 
 
 def candidates(
-    db: Connection, values: Mapping[str, Any], difficulty: float, random: Random
+    db: Connection, values: Values, difficulty: float, random: Random
 ) -> dict[int, bool | None]:
     """Versions, each with whether they missed it last time: None if they have never met it.
 
@@ -63,10 +62,10 @@ def candidates(
     spots = {f"spot_{n}": random.randint(first, last) for n in range(SPOTS + 1)}
     find = statements.candidates_once_all_met if first_unmet is None else statements.candidates
     rows = find(db, {**values, **spots, "first_unmet": first_unmet, "wanted": difficulty})
-    return dict(rows.all() or statements.leftovers(db, values).all())
+    return dict(rows or statements.leftovers(db, values))
 
 
-def _for(values: Mapping[str, Any]) -> _Statements:
+def _for(values: Values) -> _Statements:
     return _statements(by_topic="domain" in values)
 
 

@@ -35,7 +35,7 @@ def forecasts(
     """By version id, in one statement."""
     values = {"person_id": person_id, "class_id": class_id, "versions": list(version_ids)}
     found = {}
-    for row in _situations(db, values).all():
+    for row in _situations(db, values):
         situation = situation_of(row)
         found[row.version_id] = Forecast(
             predict(situation, now.timestamp()),

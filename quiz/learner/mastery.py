@@ -68,7 +68,7 @@ _of_student = Prepared(_of_class.where(_trace.person_id == bindparam("person_id"
 
 def knowledge_of(db: Connection, person_id: int, class_id: int) -> Knowledge:
     rows = _of_student(db, {"person_id": person_id, "class_id": class_id})
-    return _knowledge({subject: trace for _, _, subject, trace in rows.all()})
+    return _knowledge({subject: trace for _, _, subject, trace in rows})
 
 
 def class_knowledge(db: Connection, class_id: int) -> dict[int, Knowledge]:
