@@ -12,9 +12,13 @@ from leonardo.quiz.homework.tables import assigned_question
 from leonardo.quiz.tables import activity, attempt, membership, question_version
 
 
+def has_sealed_exam(db: Connection, class_id: int, now: datetime) -> bool:
+    return bool(_sealed_exams(db, [class_id], now))
+
+
 def sealed_versions(db: Connection, class_ids: Collection[int], now: datetime) -> set[int]:
     """Every version of the questions in these classes' exams that have yet to close."""
-    exams = [a.id for a in assignments_of(db, class_ids, [State.SET]) if a.is_sealed(now)]
+    exams = _sealed_exams(db, class_ids, now)
     if not exams:
         return set()
     questions = select(assigned_question.c.question_id).where(
@@ -44,3 +48,7 @@ def release_some(db: Connection, assignment_id: int, most: int) -> bool:
     for each in attempts:
         take_in(db, each)
     return len(attempts) == most
+
+
+def _sealed_exams(db: Connection, class_ids: Collection[int], now: datetime) -> list[int]:
+    return [a.id for a in assignments_of(db, class_ids, [State.SET]) if a.is_sealed(now)]

@@ -21,7 +21,7 @@ from leonardo.adapters.chat.screens import (
 from leonardo.adapters.chat.turn import Turn
 from leonardo.quiz.classes import ClassKind, Classroom, Role, classes_of, get_class, open_class
 from leonardo.quiz.enrolment.members import leave
-from leonardo.quiz.homework.sealing import sealed_versions
+from leonardo.quiz.homework.sealing import has_sealed_exam
 from leonardo.quiz.richtext import RichText, bold, italic, lines, paragraphs
 from leonardo.quiz.roster import has_roster, row_of
 
@@ -99,7 +99,7 @@ def ask_to_leave(turn: Turn, class_id: int) -> Replies:
 
 def leave_class(turn: Turn, class_id: int) -> Replies:
     classroom = attended(turn, class_id)
-    if sealed_versions(turn.db, [class_id], turn.now):  # Outside, they could practise the exam.
+    if has_sealed_exam(turn.db, class_id, turn.now):  # Outside, they could practise the exam.
         return [message(turn.say("This class has an exam set. You can leave once it has closed."))]
     leave(turn.db, class_id, turn.person.id)
     farewell = turn.say(

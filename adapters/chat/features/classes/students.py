@@ -12,7 +12,7 @@ from leonardo.adapters.chat.turn import Turn
 from leonardo.quiz.classes import Classroom, Role
 from leonardo.quiz.enrolment import claims, members
 from leonardo.quiz.enrolment.claims import Claim
-from leonardo.quiz.homework.sealing import sealed_versions
+from leonardo.quiz.homework.sealing import has_sealed_exam
 from leonardo.quiz.richtext import bold, joined, lines, paragraphs, rich
 from leonardo.quiz.roster import Student, students_of
 
@@ -185,6 +185,6 @@ def _approve(turn: Turn, class_id: int, waiting: Sequence[Claim]) -> Replies:
         text = voice.say("Your place in {name} is approved.", name=classroom.name)
         return Screen(rich(text), in_rows([button(voice.say("My homework"), "homework", 0)]))
 
-    if sealed_versions(turn.db, [class_id], turn.now):  # Only an exam keeps anyone waiting.
+    if has_sealed_exam(turn.db, class_id, turn.now):  # Only an exam keeps anyone waiting.
         write_to(turn, person_ids, news)
     return student_list(turn, classroom)

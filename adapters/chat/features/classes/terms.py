@@ -12,7 +12,7 @@ from leonardo.adapters.chat.turn import Turn
 from leonardo.quiz.classes import places_of
 from leonardo.quiz.enrolment.places import hand_on_places
 from leonardo.quiz.enrolment.terms import start_new_term
-from leonardo.quiz.homework.sealing import sealed_versions
+from leonardo.quiz.homework.sealing import has_sealed_exam
 from leonardo.quiz.richtext import paragraphs
 
 
@@ -55,7 +55,7 @@ def start(turn: Turn, draft_id: int, move_groups: int) -> Replies:
         raise NotTheirs
     old = taught(turn, term.class_id)
     # In the new class, the group could practise copies of the exam's questions.
-    if move_groups and sealed_versions(turn.db, [old.id], turn.now):
+    if move_groups and has_sealed_exam(turn.db, old.id, turn.now):
         return [
             message(turn.say("This class has an exam set. Its groups can move once it closes."))
         ]
