@@ -10,6 +10,7 @@ from leonardo.adapters.chat.turn import Turn
 from leonardo.core.domains import domain_name
 from leonardo.core.vocabulary import Tone
 from leonardo.quiz.classes import ClassKind, Classroom
+from leonardo.quiz.questions import Topic
 
 LANGUAGE_ARGUMENT = Argument(
     "language", translatable("en, es, pt-PT or pt-BR"), suggest=lambda _: LANGUAGE_CHOICES
@@ -31,6 +32,16 @@ def language_label(tag: str) -> str:
 def domain_label(turn: Turn, domain: str) -> str:
     name = domain_name(domain, turn.language) or domain
     return name if name == domain else name[0].upper() + name[1:]
+
+
+def topic_label(turn: Turn, topic: Topic) -> str:
+    """Its subdomain alone, or else its domain."""
+    return topic.subdomain or domain_label(turn, topic.domain)
+
+
+def topic_path(turn: Turn, topic: Topic) -> str:
+    """Every level that it has, from the domain down."""
+    return " › ".join(filter(None, (domain_label(turn, topic.domain), *topic[1:])))
 
 
 def class_label(turn: Turn, classroom: Classroom) -> str:

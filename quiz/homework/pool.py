@@ -25,7 +25,7 @@ def assessable_banks(db: Connection, class_id: int) -> list[Bank]:
     return sorted(banks, key=lambda b: (b.class_id != class_id, b.language, search_key(b.name)))
 
 
-def topics_in(db: Connection, source: Bank) -> dict[TopicPath, int]:
+def topic_sizes(db: Connection, source: Bank) -> dict[TopicPath, int]:
     """The size of the whole bank, and of each topic that is less than the one above it."""
     counted = select(*_LEVELS, func.count()).where(*_within(source, ())).group_by(*_LEVELS)
     sizes: Counter[TopicPath] = Counter()

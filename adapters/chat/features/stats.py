@@ -5,7 +5,7 @@ from datetime import tzinfo
 
 from leonardo.adapters.chat.catalogue import translatable
 from leonardo.adapters.chat.charts import Bar, Bars, Point, Timeline, draw
-from leonardo.adapters.chat.labels import domain_label
+from leonardo.adapters.chat.labels import domain_label, topic_label
 from leonardo.adapters.chat.routes import CommandRoute, TapRoute
 from leonardo.adapters.chat.screens import File, Replies, Screen, button, in_rows, message
 from leonardo.adapters.chat.turn import Turn
@@ -60,7 +60,7 @@ def show_pictures(turn: Turn) -> Replies:
     weakest = list(mastery_of(turn.db, turn.person).items())[:MOST_SHOWN]
     if not weakest:
         return _nothing_yet(turn)
-    bars = [Bar(_topic_label(turn, topic), m.chance, _figure(m)) for topic, m in weakest]
+    bars = [Bar(_name_of(turn, topic), m.chance, _figure(m)) for topic, m in weakest]
     by_topic = turn.errands.compute(draw, Bars(turn.say("Mastery by topic"), bars))
     screens = [Screen(rich(_meaning(turn)), file=File("mastery.png", by_topic))]
     title, zone = turn.say("Right answers over time"), turn.time_zone_of(turn.classroom)
@@ -93,7 +93,7 @@ def _mastery(turn: Turn, by_topic: Mapping[Topic, Mastery]) -> RichText:
     return lines(
         bold(turn.say("Mastery by topic")),
         italic(_meaning(turn)),
-        *(f"{_topic_label(turn, topic)} · {_figure(mastery)}" for topic, mastery in weakest),
+        *(f"{_name_of(turn, topic)} · {_figure(mastery)}" for topic, mastery in weakest),
         tally if done else "",
     )
 
@@ -102,8 +102,8 @@ def _meaning(turn: Turn) -> str:
     return turn.say("Your chance at a typical question, weakest topic first.")
 
 
-def _topic_label(turn: Turn, topic: Topic) -> str:
-    return topic.subdomain or domain_label(turn, topic.domain) or turn.say("No topic")
+def _name_of(turn: Turn, topic: Topic) -> str:
+    return topic_label(turn, topic) or turn.say("No topic")
 
 
 def _figure(mastery: Mastery) -> str:

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from babel.dates import format_timedelta
 
-from leonardo.adapters.chat.labels import domain_label, grade_label, moment_label
+from leonardo.adapters.chat.labels import grade_label, moment_label, topic_label
 from leonardo.adapters.chat.quizzing.screens import spoken
 from leonardo.adapters.chat.screens import Button, Screen, button, in_rows
 from leonardo.adapters.chat.turn import Turn
@@ -15,7 +15,6 @@ from leonardo.quiz.classes import get_class
 from leonardo.quiz.homework.assignments import Assignment, find_assignment
 from leonardo.quiz.homework.grades import results_of
 from leonardo.quiz.moments import farewell_message
-from leonardo.quiz.questions import Topic
 from leonardo.quiz.review.due import due_count, next_due_at
 from leonardo.quiz.richtext import RichText, bold, lines, paragraphs
 
@@ -99,10 +98,6 @@ def next_review(turn: Turn) -> str:
 
 def nudge_button(turn: Turn) -> Button:
     return button(turn.say("🔔 Daily reminder"), "nudge")
-
-
-def topic_label(turn: Turn, topic: Topic) -> str:
-    return topic.subdomain or domain_label(turn, topic.domain)
 
 
 def _result(turn: Turn, attempt: Attempt, score: Score) -> RichText:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from leonardo.adapters.chat.features.banks import words
 from leonardo.adapters.chat.features.banks.guard import their_bank, their_banks, their_question
 from leonardo.adapters.chat.features.banks.panel import panel, show_bank
+from leonardo.adapters.chat.labels import topic_path
 from leonardo.adapters.chat.paging import paged
 from leonardo.adapters.chat.quizzing.marking import with_key
 from leonardo.adapters.chat.screens import Button, Replies, Rows, Screen, button, in_place, in_rows
@@ -83,7 +84,7 @@ def question_screen(turn: Turn, bank: Bank, entry: Entry, preface: str = "") -> 
         preface,
         lines(
             rich(bold(bank.name), f" · {index + 1}/{size}"),
-            italic(words.topic_label(turn, question.topic), " · ", kind),
+            italic(topic_path(turn, question.topic), " · ", kind),
         ),
         with_key(turn, question),
         _flags(turn, notes),

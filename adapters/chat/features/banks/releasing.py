@@ -3,6 +3,7 @@
 from leonardo.adapters.chat.features.banks import words
 from leonardo.adapters.chat.features.banks.guard import their_bank, their_question
 from leonardo.adapters.chat.features.banks.panel import panel
+from leonardo.adapters.chat.labels import topic_path
 from leonardo.adapters.chat.paging import paged
 from leonardo.adapters.chat.screens import Replies, button, in_place, in_rows, ticked
 from leonardo.adapters.chat.turn import Turn
@@ -21,10 +22,9 @@ def show_access(turn: Turn, page: int, bank_id: int) -> Replies:
     for count in shown:
         is_open = count.released == count.size
         mark = "✅" if is_open else "🔒"
-        entries.append(
-            f"{mark} {words.topic_label(turn, count.topic)} · {count.released}/{count.size}"
-        )
-        label = ticked(words.topic_label(turn, count.topic).rpartition(" › ")[2], is_open)
+        path = topic_path(turn, count.topic)
+        entries.append(f"{mark} {path} · {count.released}/{count.size}")
+        label = ticked(path.rpartition(" › ")[2], is_open)
         toggles.append(button(label, "bank.topic", page, count.first_question_id, int(not is_open)))
     text = paragraphs(
         lines(

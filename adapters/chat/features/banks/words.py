@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from leonardo.adapters.chat.catalogue import translatable
-from leonardo.adapters.chat.labels import domain_label, language_label
+from leonardo.adapters.chat.labels import language_label, topic_path
 from leonardo.adapters.chat.screens import Button, button
 from leonardo.adapters.chat.turn import Turn
 from leonardo.quiz.banking.findings import Finding
@@ -46,15 +46,11 @@ def owner_label(turn: Turn, class_id: int) -> str:
     return turn.say("shared") if owner.kind is ClassKind.SHARED else turn.say("private")
 
 
-def topic_label(turn: Turn, topic: Topic) -> str:
-    return " › ".join(filter(None, (domain_label(turn, topic.domain), *topic[1:])))
-
-
 def topic_list(turn: Turn, bank_name: str, topics: Sequence[TopicCount]) -> RichText:
     """Nothing, for a bank that has no topic but itself."""
     if [count.topic for count in topics] == [Topic(bank_name)]:
         return ()
-    entries = [f"{topic_label(turn, t.topic)} · {t.size}" for t in topics[:MOST_TOPICS_SHOWN]]
+    entries = [f"{topic_path(turn, t.topic)} · {t.size}" for t in topics[:MOST_TOPICS_SHOWN]]
     return first_few(turn, entries, len(topics))
 
 

@@ -5,7 +5,7 @@ from leonardo.adapters.chat.assignments import OPENS, managed_assignment, ring, 
 from leonardo.adapters.chat.features.homework import terms
 from leonardo.adapters.chat.features.homework.draft import DRAFTS, HomeworkDraft, Term, load, panel
 from leonardo.adapters.chat.features.homework.overview import overview
-from leonardo.adapters.chat.labels import domain_label
+from leonardo.adapters.chat.labels import topic_label
 from leonardo.adapters.chat.paging import paged
 from leonardo.adapters.chat.routing import stale
 from leonardo.adapters.chat.screens import Notice, Replies, button, in_place, in_rows
@@ -20,8 +20,9 @@ from leonardo.quiz.homework.assignments import (
     change_assignment,
     questions_set,
 )
-from leonardo.quiz.homework.pool import TopicPath, assessable_banks, draw, topics_in
+from leonardo.quiz.homework.pool import TopicPath, assessable_banks, draw, topic_sizes
 from leonardo.quiz.homework.sealing import end_practice_on
+from leonardo.quiz.questions import Topic
 from leonardo.quiz.settings import ActivitySettings
 
 A_PAGE = 8
@@ -38,11 +39,11 @@ def offer_banks(turn: Turn, page: int, class_id: int) -> Replies:
 
 def offer_topics(turn: Turn, page: int, class_id: int, bank_id: int) -> Replies:
     bank = _bank(turn, class_id, bank_id)
-    topics = topics_in(turn.db, bank) if bank else {}
+    topics = topic_sizes(turn.db, bank) if bank else {}
     if len(topics) <= 1:
         return start_draft(turn, class_id, bank_id, 0)
     choices = [
-        button(f"{_topic_label(turn, path)} · {size}", "assign.draft", class_id, bank_id, place)
+        button(f"{_path_label(turn, path)} · {size}", "assign.draft", class_id, bank_id, place)
         for place, (path, size) in enumerate(topics.items())
     ]
     shown, arrows = paged(turn, choices, A_PAGE, page, "assign.topics", class_id, bank_id)
@@ -51,14 +52,14 @@ def offer_topics(turn: Turn, page: int, class_id: int, bank_id: int) -> Replies:
 
 def start_draft(turn: Turn, class_id: int, bank_id: int, place: int) -> Replies:
     bank = _bank(turn, class_id, bank_id)
-    topics = list(topics_in(turn.db, bank)) if bank else []
+    topics = list(topic_sizes(turn.db, bank)) if bank else []
     if bank is None or place >= len(topics):
         return stale(turn)
     topic = topics[place]
     drawn = draw(turn.db, bank, topic, turn.classroom.settings.questions, turn.random)
     if not drawn:
         return [Notice(turn.say("Those are all cards, which students mark for themselves."))]
-    title = shortened(_topic_label(turn, topic) if topic else bank.name, terms.MAX_TITLE_LENGTH)
+    title = shortened(_path_label(turn, topic) if topic else bank.name, terms.MAX_TITLE_LENGTH)
     draft = HomeworkDraft(class_id, bank, topic, title, tuple(drawn), ActivitySettings(len(drawn)))
     return terms.offer(turn, DRAFTS.start(turn, draft), Term.DUE)
 
@@ -117,7 +118,5 @@ def _bank(turn: Turn, class_id: int, bank_id: int) -> Bank | None:
     return next((bank for bank in _banks(turn, class_id) if bank.id == bank_id), None)
 
 
-def _topic_label(turn: Turn, path: TopicPath) -> str:
-    if not path:
-        return turn.say("The whole bank")
-    return path[-1] if path[1:] else domain_label(turn, path[0])
+def _path_label(turn: Turn, path: TopicPath) -> str:
+    return topic_label(turn, Topic(*path)) if path else turn.say("The whole bank")

@@ -18,7 +18,7 @@ from leonardo.adapters.chat.screens import (
     ticked,
 )
 from leonardo.adapters.chat.turn import Turn
-from leonardo.quiz.homework.pool import topics_in
+from leonardo.quiz.homework.pool import topic_sizes
 from leonardo.quiz.live.course import change_rules
 from leonardo.quiz.live.questions import Draw, bank_of, draw
 from leonardo.quiz.live.rounds import Phase, Round
@@ -119,7 +119,7 @@ def _values(turn: Turn, round_: Round, rule: Rule) -> dict[Any, str]:
     """What the rule can be, with labels."""
     match rule:
         case Rule.TOPIC:
-            paths = topics_in(turn.db, bank_of(turn.db, round_))
+            paths = topic_sizes(turn.db, bank_of(turn.db, round_))
             return {path: " › ".join(path) or turn.say("The whole bank") for path in paths}
         case Rule.QUESTIONS:
             return {count: str(count) for count in (1, 3, 5, 10, 15, 20, 30, 50)}

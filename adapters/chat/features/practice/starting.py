@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from leonardo.adapters.chat.labels import topic_label
 from leonardo.adapters.chat.quizzing.beginning import begin, has_just_started
 from leonardo.adapters.chat.quizzing.course import not_yours
-from leonardo.adapters.chat.quizzing.endings import topic_label
 from leonardo.adapters.chat.screens import Notice, Placement, Replies
 from leonardo.adapters.chat.turn import Turn
 from leonardo.quiz.adaptive.picking import open_plan

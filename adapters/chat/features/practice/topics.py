@@ -9,15 +9,13 @@ from leonardo.adapters.chat.features.practice.starting import (
     start_quiz,
     their_bank,
 )
-from leonardo.adapters.chat.labels import domain_label
+from leonardo.adapters.chat.labels import topic_label, topic_path
 from leonardo.adapters.chat.paging import paged
-from leonardo.adapters.chat.quizzing.endings import topic_label
 from leonardo.adapters.chat.screens import Replies, button, in_place, in_rows
 from leonardo.adapters.chat.turn import Turn
 from leonardo.core.text import search_key
 from leonardo.quiz.adaptive.topics import topic_at, topics_in
 from leonardo.quiz.banks import Bank
-from leonardo.quiz.questions import Topic
 from leonardo.quiz.richtext import bold, lines
 from leonardo.quiz.settings import ActivitySettings
 
@@ -30,7 +28,7 @@ def list_topics(turn: Turn, page: int, bank_id: int, questions: int, seconds: in
     if bank is None or not topics:
         return no_such_bank(turn)
     shown, arrows = paged(turn, topics, TOPICS_A_PAGE, page, "topics", bank_id, questions, seconds)
-    label = _in_full if len({each.topic.domain for each in topics}) > 1 else topic_label
+    label = topic_path if len({each.topic.domain for each in topics}) > 1 else topic_label
     choices = [
         button(label(turn, each.topic), "topic", each.question_id, questions, seconds)
         for each in shown
@@ -63,7 +61,3 @@ def by_topic_name(
         for id_, bank_id, topic in meant[:TOPICS_A_PAGE]
     ]
     return [in_place(turn.say("Which topic?"), in_rows(choices))] if choices else []
-
-
-def _in_full(turn: Turn, topic: Topic) -> str:
-    return " › ".join(filter(None, (domain_label(turn, topic.domain), topic.subdomain)))

@@ -127,7 +127,7 @@ def _highlights(turn: Turn, found: Report) -> RichText:
     doubted = sum(item.doubt is not None for item in items)
     hardest = next((item for item in items if not item.doubt and item.facility < 1), None)
     weak = [
-        f"{wording.topic_label(turn, score.topic)} ({wording.percent(score.share)})"
+        f"{wording.short_path(turn, score.topic)} ({wording.percent(score.share)})"
         for score in found.topics[:MOST_TOPICS_NAMED]
         if score.is_weak
     ]

@@ -32,7 +32,7 @@ def list_topics(turn: Turn, page: int, class_id: int, activity_id: int) -> Repli
     )
     bars = [
         Bar(
-            score.topic.subdomain or wording.topic_label(turn, score.topic),
+            score.topic.subdomain or wording.short_path(turn, score.topic),
             score.share,
             ("▼ " if score.is_weak else "") + wording.percent(score.share),
             stands_out=score.is_weak,
@@ -50,7 +50,7 @@ def _entry(turn: Turn, number: int, score: TopicScore) -> RichText:
         score.answers,
         percent=round(100 * score.share),
     )
-    name = bold(f"{number}. {'🔻 ' * score.is_weak}{wording.topic_label(turn, score.topic)}")
+    name = bold(f"{number}. {'🔻 ' * score.is_weak}{wording.short_path(turn, score.topic)}")
     if score.met_by:
         mastery = turn.say(
             "mastered by {count} of {all}", count=score.mastered_by, all=score.met_by

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from leonardo.adapters.chat.catalogue import translatable
 from leonardo.adapters.chat.charts import Chart, draw
-from leonardo.adapters.chat.labels import domain_label, grade_label
+from leonardo.adapters.chat.labels import grade_label, topic_path
 from leonardo.adapters.chat.paging import paged
 from leonardo.adapters.chat.screens import Button, File, Placement, Replies, Rows, Screen, in_place
 from leonardo.adapters.chat.turn import Turn
@@ -35,9 +35,8 @@ def activity_label(activity: Activity) -> str:
     return f"{sign} {activity.title}"
 
 
-def topic_label(turn: Turn, topic: Topic) -> str:
-    names = (domain_label(turn, topic.domain), topic.subdomain)
-    return " › ".join(shortened(name, 40) for name in names if name)
+def short_path(turn: Turn, topic: Topic) -> str:
+    return topic_path(turn, Topic(*(shortened(level, 40) for level in topic)))
 
 
 def excerpt(question: Question, length: int = 80) -> str:
