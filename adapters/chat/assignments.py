@@ -1,4 +1,4 @@
-"""What the features that deal with homework share: who may manage it, and its timers."""
+"""What the features that deal with homework share: who may manage it, its timers, reopening it."""
 
 from datetime import timedelta
 from typing import Any
@@ -43,6 +43,12 @@ def schedule(turn: Turn, assignment: Assignment) -> None:
 def ring(turn: Turn, route: str, assignment_id: int, after: timedelta = timedelta()) -> None:
     owner = Recipient(turn.recipient.account, {})
     set_timer(turn.db, Signal(route, assignment_id), owner, turn.now + after)
+
+
+def keys_are_out(turn: Turn, assignment: Assignment) -> str:
+    """A caution for a teacher who is about to open a closed assignment again."""
+    caution = turn.say("It has closed, so students have already seen the answers.")
+    return f"⚠️ {caution}" if assignment.is_over(turn.now) else ""
 
 
 def extend(turn: Turn, assignment: Assignment, person_id: int, **changes: Any) -> Assignment:

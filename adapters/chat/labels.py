@@ -63,6 +63,11 @@ def grade_label(turn: Turn, classroom: Classroom, share: float) -> str:
     return f"{grade}%" if scale == 100 else f"{grade}/{scale}"
 
 
+def and_more(turn: Turn, count: int) -> str:
+    """What ends a list that was cut short. Nothing, unless the count is positive."""
+    return turn.say("…and {count} more.", count=count) if count > 0 else ""
+
+
 def sharing_label(turn: Turn, reader: Classroom, class_key: str, *, hidden: bool) -> str:
     """What follows the description of a phrase or synonym that is not the reader's own."""
     if class_key == reader.key:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from leonardo.adapters.chat.errands import DownloadFailed
 from leonardo.adapters.chat.forms import open_form
+from leonardo.adapters.chat.labels import and_more
 from leonardo.adapters.chat.screens import Screen, message
 from leonardo.adapters.chat.turn import Turn
 from leonardo.quiz.richtext import Part, bold, lines
@@ -28,11 +29,10 @@ def uploaded(turn: Turn, megabytes: int, form_route: str, *arguments: str) -> by
 
 
 def refusal(turn: Turn, faults: Sequence[Part]) -> Screen:
-    more = len(faults) - MOST_FAULTS_SHOWN
     return message(
         lines(
             bold(turn.say("I can't use that file, so nothing has changed.")),
             *faults[:MOST_FAULTS_SHOWN],
-            turn.say("…and {count} more.", count=more) if more > 0 else "",
+            and_more(turn, len(faults) - MOST_FAULTS_SHOWN),
         )
     )

@@ -9,7 +9,7 @@ from leonardo.adapters.chat import outbox
 from leonardo.adapters.chat.drafts import Drafts
 from leonardo.adapters.chat.events import Recipient
 from leonardo.adapters.chat.features.account.remnants import erase_remnants
-from leonardo.adapters.chat.labels import grade_label
+from leonardo.adapters.chat.labels import and_more, grade_label
 from leonardo.adapters.chat.screens import (
     Notice,
     Replies,
@@ -125,12 +125,11 @@ def _refusal(turn: Turn) -> list[Screen]:
 def _listing(turn: Turn, grades: list[Grade]) -> RichText:
     if not grades:
         return ()
-    more = len(grades) - MOST_NAMED
     return paragraphs(
         lines(
             bold(turn.say("These grades will go too:")),
             *(_entry(turn, grade) for grade in grades[:MOST_NAMED]),
-            turn.say("…and {count} more.", count=more) if more > 0 else "",
+            and_more(turn, len(grades) - MOST_NAMED),
         ),
         turn.say("Your teacher will see that data was erased. Attempts you have used stay used."),
     )

@@ -4,6 +4,7 @@ import re
 
 from leonardo.adapters.chat.features.banks import words
 from leonardo.adapters.chat.features.banks.guard import their_bank
+from leonardo.adapters.chat.labels import and_more
 from leonardo.adapters.chat.screens import File, Replies, Screen, button, in_place, message
 from leonardo.adapters.chat.turn import Turn
 from leonardo.adapters.chat.uploads import MEGABYTE
@@ -42,5 +43,5 @@ def send_export(turn: Turn, bank_id: int, export: Export) -> Replies:
 def _left_out(turn: Turn, export: Export, exported: Exported) -> Screen:
     heading = turn.say("{format} cannot hold these, so I left them out:", format=_TITLES[export])
     entries = [f"{number}. {text}" for number, text in exported.left_out[:MOST_LEFT_OUT_SHOWN]]
-    more = words.and_more(turn, len(exported.left_out) - len(entries))
+    more = and_more(turn, len(exported.left_out) - len(entries))
     return message(lines(bold(heading), *entries, more))

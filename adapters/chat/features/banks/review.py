@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from leonardo.adapters.chat.features.banks import words
 from leonardo.adapters.chat.features.banks.guard import owners, their_banks, their_file
-from leonardo.adapters.chat.labels import class_label
+from leonardo.adapters.chat.labels import and_more, class_label
 from leonardo.adapters.chat.paging import paged
 from leonardo.adapters.chat.quizzing.marking import with_key
 from leonardo.adapters.chat.screens import Button, Replies, Rows, button, in_place, in_rows
@@ -36,7 +36,7 @@ def show_file(turn: Turn, staged_id: int) -> Replies:
         words.topic_list(turn, staged.name, topics_of(turn.db, staged.id)),
         *(lines(bold(turn.say("For example:")), with_key(turn, s.question)) for s in samples),
         _problems(turn, staged, range(PROBLEMS_AT_FIRST)),
-        words.and_more(turn, staged.problems - PROBLEMS_AT_FIRST),
+        and_more(turn, staged.problems - PROBLEMS_AT_FIRST),
     )
     return [in_place(text, _choices(turn, staged))]
 

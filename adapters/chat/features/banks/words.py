@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from leonardo.adapters.chat.catalogue import translatable
-from leonardo.adapters.chat.labels import language_label, topic_path
+from leonardo.adapters.chat.labels import and_more, language_label, topic_path
 from leonardo.adapters.chat.screens import Button, button
 from leonardo.adapters.chat.turn import Turn
 from leonardo.quiz.banking.findings import Finding
@@ -56,10 +56,6 @@ def topic_list(turn: Turn, bank_name: str, topics: Sequence[TopicCount]) -> Rich
 
 def first_few(turn: Turn, entries: Sequence[str], total: int) -> RichText:
     return lines(*(f"• {entry}" for entry in entries), and_more(turn, total - len(entries)))
-
-
-def and_more(turn: Turn, count: int) -> str:
-    return turn.say("…and {count} more.", count=count) if count > 0 else ""
 
 
 def described(turn: Turn, finding: Finding) -> RichText:

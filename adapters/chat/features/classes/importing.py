@@ -8,6 +8,7 @@ from leonardo.adapters.chat.features.classes import words
 from leonardo.adapters.chat.features.classes.guard import NotTheirs, taught
 from leonardo.adapters.chat.features.classes.students import student_list
 from leonardo.adapters.chat.forms import open_form, prompt
+from leonardo.adapters.chat.labels import and_more
 from leonardo.adapters.chat.screens import Form, Replies, Screen, button, in_place, in_rows
 from leonardo.adapters.chat.turn import Turn
 from leonardo.adapters.chat.uploads import uploaded
@@ -121,5 +122,4 @@ def _listed(turn: Turn, lead: str, items: Sequence[object]) -> RichText:
 
 
 def _more(turn: Turn, items: Sequence[object]) -> str:
-    more = len(items) - MOST_SHOWN
-    return turn.say("…and {count} more.", count=more) if more > 0 else ""
+    return and_more(turn, len(items) - MOST_SHOWN)

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from leonardo.adapters.chat.announcing import write_to
-from leonardo.adapters.chat.assignments import extend, running_assignment
+from leonardo.adapters.chat.assignments import extend, keys_are_out, running_assignment
 from leonardo.adapters.chat.features.disputes.access import may_correct, names_in_class, note
 from leonardo.adapters.chat.labels import grade_label, moment_label
 from leonardo.adapters.chat.paging import paged
@@ -96,12 +96,11 @@ def ask_to_reopen(turn: Turn, activity_id: int, person_id: int) -> Replies:
         question = turn.say("Let {name} finish this attempt, until {when}?", **details)
     else:
         question = turn.say("Give {name} another attempt, until {when}?", **details)
-    seen = turn.say("It has closed, so students have already seen the answers.")
     choices = [
         button(turn.say("Confirm"), "dispute.reopened", activity_id, person_id),
         button(turn.say("‹ Back"), "dispute.student", activity_id, person_id),
     ]
-    caution = f"⚠️ {seen}" if standing.assignment.is_over(turn.now) else ""
+    caution = keys_are_out(turn, standing.assignment)
     return [in_place(paragraphs(question, caution), in_rows(choices, 2))]
 
 

@@ -15,7 +15,7 @@ from leonardo.adapters.chat.events import Recipient
 from leonardo.adapters.chat.features.homework import wording
 from leonardo.adapters.chat.features.homework.overview import report_button
 from leonardo.adapters.chat.handover import link_button
-from leonardo.adapters.chat.labels import grade_label
+from leonardo.adapters.chat.labels import and_more, grade_label
 from leonardo.adapters.chat.screens import Replies, Screen, Signal, button, in_rows
 from leonardo.adapters.chat.turn import Turn
 from leonardo.quiz.classes import Place, get_class, teachers_of
@@ -24,7 +24,7 @@ from leonardo.quiz.homework.assignments import Assignment, State, change_assignm
 from leonardo.quiz.homework.grades import grades_of
 from leonardo.quiz.homework.reminders import not_reached, note_delivered, owe_reminders
 from leonardo.quiz.homework.sealing import release_some
-from leonardo.quiz.richtext import RichText, bold, lines, paragraphs, rich
+from leonardo.quiz.richtext import RichText, bold, joined, lines, paragraphs, rich
 from leonardo.quiz.roster import Student, students_of
 
 AT_A_TIME = 5
@@ -115,9 +115,8 @@ def _summary(turn: Turn, assignment: Assignment) -> Screen:
 
 def _named(turn: Turn, lead: str, students: list[Student]) -> RichText:
     names = ", ".join(student.name for student in students[:MOST_NAMED])
-    more = len(students) - MOST_NAMED
-    rest = " " + turn.say("…and {count} more.", count=more) if more > 0 else ""
-    return rich(bold(lead), " ", names, rest) if students else ()
+    more = and_more(turn, len(students) - MOST_NAMED)
+    return joined(" ", (bold(lead), names, more)) if students else ()
 
 
 def _enter(turn: Turn, assignment_id: int) -> Assignment | None:

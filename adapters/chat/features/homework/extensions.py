@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from leonardo.adapters.chat.access import managed_by_id
 from leonardo.adapters.chat.announcing import write_to
-from leonardo.adapters.chat.assignments import extend, rescheduled, running_assignment
+from leonardo.adapters.chat.assignments import extend, keys_are_out, rescheduled, running_assignment
 from leonardo.adapters.chat.features.homework import wording
 from leonardo.adapters.chat.features.homework.calendar import nudge
 from leonardo.adapters.chat.paging import paged
@@ -117,7 +117,7 @@ def read_date(turn: Turn, class_id: int, assignment_id: int, person_id: int, tex
     read_back = paragraphs(
         lines(rich(bold(name), " · ", assignment.title), wording.due_line(turn, due_at)),
         italic(wording.zone_line(turn)),
-        wording.keys_are_out(turn, assignment),
+        keys_are_out(turn, assignment),
     )
     choices = [
         button(turn.say("Confirm"), "extend.grant", *ids, Grant.DATE, int(due_at.timestamp())),

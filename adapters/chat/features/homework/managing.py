@@ -5,6 +5,7 @@ from leonardo.adapters.chat.announcing import announce
 from leonardo.adapters.chat.assignments import (
     CLOSES,
     close_now,
+    keys_are_out,
     managed_assignment,
     rescheduled,
     ring,
@@ -72,7 +73,7 @@ def read_due_date(turn: Turn, assignment_id: int, text: str) -> Replies:
     read_back = paragraphs(
         lines(wording.heading(assignment), wording.due_line(turn, due_at)),
         italic(wording.zone_line(turn)),
-        wording.keys_are_out(turn, assignment),
+        keys_are_out(turn, assignment),
     )
     choices = [
         button(turn.say("Confirm"), "assign.moved", assignment_id, int(due_at.timestamp())),

@@ -100,12 +100,6 @@ def moment_in_button(timestamp: int) -> datetime:
     return datetime.fromtimestamp(min(timestamp, _YEAR_2100), UTC)
 
 
-def keys_are_out(turn: Turn, assignment: Assignment) -> str:
-    """A caution for a teacher who is about to open a closed assignment again."""
-    caution = turn.say("It has closed, so students have already seen the answers.")
-    return f"⚠️ {caution}" if assignment.is_over(turn.now) else ""
-
-
 def _attempts(turn: Turn, attempts: int | None, last_counts: bool) -> str:
     label = attempts_label(turn, attempts)
     return label if attempts == 1 else f"{label} · {counting_label(turn, last_counts)}"

@@ -3,6 +3,7 @@
 from leonardo.adapters.chat.announcing import write_to
 from leonardo.adapters.chat.features.live import guard, stage, wording
 from leonardo.adapters.chat.forms import close_form
+from leonardo.adapters.chat.labels import and_more
 from leonardo.adapters.chat.paging import read_number
 from leonardo.adapters.chat.quizzing import screens
 from leonardo.adapters.chat.quizzing.course import leave_current
@@ -39,12 +40,11 @@ def file_answers(turn: Turn, round_id: int) -> Replies:
 
 def results(turn: Turn, round_: Round) -> Screen:
     everyone = standings(turn.db, round_)
-    more = len(everyone) - MOST_LISTED
     text = paragraphs(
         lines(wording.heading(round_), turn.say("Players: {count}", count=len(everyone))),
         lines(
             wording.ranking(turn, everyone[:MOST_LISTED]),
-            turn.say("…and {count} more.", count=more) if more > 0 else "",
+            and_more(turn, len(everyone) - MOST_LISTED),
         ),
         wording.teams(turn, round_),
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from leonardo.adapters.chat.features.reports import wording
 from leonardo.adapters.chat.features.reports.scope import Scope, their_activity, their_scope
-from leonardo.adapters.chat.labels import grade_label
+from leonardo.adapters.chat.labels import and_more, grade_label
 from leonardo.adapters.chat.routing import stale
 from leonardo.adapters.chat.screens import Replies, Rows, Screen, button, in_place, in_rows, message
 from leonardo.adapters.chat.turn import Turn
@@ -39,7 +39,7 @@ def look_up(turn: Turn, scope: Scope, typed: str) -> Replies:
         return [message(nobody)]
     if len(found) == 1:
         return [_card(turn, scope, turnout, found[0], 0)]
-    more = turn.say("…and {count} more.", count=len(found) - A_PAGE) if found[A_PAGE:] else ""
+    more = and_more(turn, len(found) - A_PAGE)
     shown = list(enumerate(found[:A_PAGE], 1))
     return [_records(turn, scope, turnout, shown, ((scope.back(turn),),), more)]
 
