@@ -1,4 +1,4 @@
-"""The file that a command takes."""
+"""The file that a command takes, and how large a file it may give."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,7 @@ from leonardo.adapters.chat.turn import Turn
 from leonardo.quiz.richtext import Part, bold, lines
 
 MEGABYTE = 1024 * 1024
+MOST_BYTES_A_FILE = 8 * MEGABYTE  # Of one that we send. Discord takes 10.
 MOST_FAULTS_SHOWN = 10
 
 

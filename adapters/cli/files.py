@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from leonardo.core.errors import InputError
-from leonardo.quiz.formats import MAX_FILE_BYTES
+from leonardo.quiz.formats.limits import MAX_FILE_BYTES, MAX_FILE_MEGABYTES
 
 STANDARD_STREAM = Path("-")
 
@@ -17,7 +17,7 @@ def read_file(path: Path) -> bytes:
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{path} is over the limit of 20 MB")
+        raise InputError(f"{path} is over the limit of {MAX_FILE_MEGABYTES} MB")
     return data
 
 

@@ -24,12 +24,16 @@ def check_quota(
     own = select(bank.c.id).where(bank.c.class_id == class_id, bank.c.state.in_(KEPT))
     kept = db.scalars(own).all()
     held = select(func.count(question.c.version)).where(question.c.bank_id.in_(kept))
-    picture_bytes = sum({**picture_sizes(db, *kept), **pictures}.values())
-    if (
-        len(kept) + banks > MOST_BANKS
-        or db.execute(held).scalar_one() + questions > MOST_QUESTIONS
-        or picture_bytes > MOST_PICTURE_MEGABYTES * 1024 * 1024
-    ):
+    if len(kept) + banks > MOST_BANKS:
+        raise OverQuota
+    check_totals(
+        db.execute(held).scalar_one() + questions, {**picture_sizes(db, *kept), **pictures}
+    )
+
+
+def check_totals(questions: int, pictures: Mapping[str, int]) -> None:
+    """Raise OverQuota if this much would not fit even with nothing else."""
+    if questions > MOST_QUESTIONS or sum(pictures.values()) > MOST_PICTURE_MEGABYTES * 1024 * 1024:
         raise OverQuota
 
 

@@ -15,13 +15,7 @@ from leonardo.quiz.banking.entries import entries_of
 from leonardo.quiz.banking.findings import Finding, Purpose, Summary
 from leonardo.quiz.banking.naming import set_name
 from leonardo.quiz.banking.planning import Changes, plan_addition, plan_update
-from leonardo.quiz.banking.quota import (
-    MOST_PICTURE_MEGABYTES,
-    MOST_QUESTIONS,
-    OverQuota,
-    check_quota,
-    picture_sizes,
-)
+from leonardo.quiz.banking.quota import check_quota, check_totals, picture_sizes
 from leonardo.quiz.banking.staged import own_staged
 from leonardo.quiz.banking.tables import staged_problem, staging
 from leonardo.quiz.banking.updating import BankChanged, carry_out
@@ -119,8 +113,7 @@ def _check_could_be_private(reading: Reading) -> None:
     """Before anything is written. The rest of the quota depends on what the file is to replace."""
     questions = [*reading.questions, *(unkeyed.question for unkeyed in reading.unkeyed)]
     sizes = {shown.digest: len(shown.data) for q in questions for shown in pictures_in(q)}
-    if len(questions) > MOST_QUESTIONS or sum(sizes.values()) > MOST_PICTURE_MEGABYTES * 2**20:
-        raise OverQuota
+    check_totals(len(questions), sizes)
 
 
 def _make_room(db: Connection, sender: Person) -> None:

@@ -5,13 +5,11 @@ from importlib import import_module
 from leonardo.adapters.chat.features.account.remnants import remnants_of
 from leonardo.adapters.chat.screens import File, Replies, Screen
 from leonardo.adapters.chat.turn import Turn
-from leonardo.adapters.chat.uploads import MEGABYTE
+from leonardo.adapters.chat.uploads import MOST_BYTES_A_FILE
 from leonardo.core.storage.database import Database
 from leonardo.quiz.people import Person
 from leonardo.quiz.privacy.export import export_person
 from leonardo.quiz.richtext import lines
-
-MOST_BYTES_A_FILE = 8 * MEGABYTE  # Discord takes 10.
 
 
 def send_data(turn: Turn) -> Replies:

@@ -7,11 +7,10 @@ from leonardo.adapters.chat.features.banks.guard import their_bank
 from leonardo.adapters.chat.labels import and_more
 from leonardo.adapters.chat.screens import File, Replies, Screen, button, in_place, message
 from leonardo.adapters.chat.turn import Turn
-from leonardo.adapters.chat.uploads import MEGABYTE
+from leonardo.adapters.chat.uploads import MOST_BYTES_A_FILE
 from leonardo.quiz.banking.exporting import Export, Exported, export_bank
 from leonardo.quiz.richtext import bold, lines, rich
 
-MOST_BYTES_A_FILE = 8 * MEGABYTE  # Discord takes 10.
 MOST_LEFT_OUT_SHOWN = 20
 _TITLES = {Export.MOODLE_XML: "Moodle XML", Export.GIFT: "GIFT", Export.CSV: "CSV"}
 

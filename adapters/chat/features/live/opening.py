@@ -8,9 +8,9 @@ from leonardo.adapters.chat.paging import paged, read_number
 from leonardo.adapters.chat.screens import Notice, Replies, Screen, button, in_place, in_rows
 from leonardo.adapters.chat.turn import Turn
 from leonardo.core.text import shortened
+from leonardo.quiz.banking.naming import MAX_NAME_LENGTH
 from leonardo.quiz.banks import Bank, in_language, named
 from leonardo.quiz.homework.pool import assessable_banks
-from leonardo.quiz.importing import MAX_NAME_LENGTH
 from leonardo.quiz.live.questions import draw
 from leonardo.quiz.live.rooms import Room, find_room, lock_room, room_at
 from leonardo.quiz.live.rounds import change_round, lock_round_in, open_round

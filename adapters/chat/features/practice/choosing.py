@@ -22,8 +22,8 @@ from leonardo.adapters.chat.screens import (
 from leonardo.adapters.chat.turn import Turn
 from leonardo.core.text import search_key, shortened
 from leonardo.quiz.attempts import open_attempt
+from leonardo.quiz.banking.naming import MAX_NAME_LENGTH
 from leonardo.quiz.banks import Bank, in_language, named
-from leonardo.quiz.importing import MAX_NAME_LENGTH
 from leonardo.quiz.richtext import lines
 from leonardo.quiz.settings import (
     QUESTIONS_RANGE,

@@ -8,11 +8,10 @@ from leonardo.adapters.chat.features.reports.sheets import Format, Style
 from leonardo.adapters.chat.routing import stale
 from leonardo.adapters.chat.screens import File, Replies, Screen, button, in_place, message
 from leonardo.adapters.chat.turn import Turn
-from leonardo.adapters.chat.uploads import MEGABYTE
+from leonardo.adapters.chat.uploads import MOST_BYTES_A_FILE
 from leonardo.quiz.reports.moodle import moodle_file
 from leonardo.quiz.richtext import lines, paragraphs, rich
 
-MOST_BYTES_A_FILE = 8 * MEGABYTE  # Discord takes 10.
 _TITLES = {Format.XLSX: "Excel", Format.CSV: "CSV", Format.MOODLE: "Moodle"}
 
 

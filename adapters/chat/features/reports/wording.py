@@ -8,6 +8,7 @@ from leonardo.adapters.chat.charts import Chart, draw
 from leonardo.adapters.chat.labels import grade_label, topic_path
 from leonardo.adapters.chat.paging import paged
 from leonardo.adapters.chat.screens import Button, File, Placement, Replies, Rows, Screen, in_place
+from leonardo.adapters.chat.splitting import utf16_length
 from leonardo.adapters.chat.turn import Turn
 from leonardo.core.text import one_line, shortened
 from leonardo.quiz.questions import Kind, Question, Topic
@@ -88,6 +89,6 @@ def illustrated(turn: Turn, text: RichText, buttons: Rows, chart: Chart | None) 
     if chart is None:
         return [in_place(text, buttons)]
     picture = File("chart.png", turn.errands.compute(draw, chart))
-    if len(plain(text).encode("utf-16-le")) // 2 > LONGEST_CAPTION:
+    if utf16_length(plain(text)) > LONGEST_CAPTION:
         return [Screen(rich(chart.title), file=picture), Screen(text, buttons)]
     return [Screen(text, buttons, placement=Placement.IN_PLACE, file=picture)]
