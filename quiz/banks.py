@@ -37,17 +37,20 @@ current_versions = question.join(
     (question_version.c.question_id == question.c.id)
     & (question_version.c.number == question.c.version),
 )
-_released = select(*bank.c[Bank._fields]).where(
-    bank.c.state == BankState.RELEASED,
-    exists().where(question.c.bank_id == bank.c.id, question.c.released, is_current),
+_is_open = (bank.c.state == BankState.RELEASED) & exists().where(
+    question.c.bank_id == bank.c.id, question.c.released, is_current
 )
+_banks = select(*bank.c[Bank._fields])
+
+
+def banks_where(db: Connection, *conditions: ColumnElement[bool]) -> list[Bank]:
+    return [Bank(*row) for row in db.execute(_banks.where(*conditions))]
 
 
 def open_banks(db: Connection, class_ids: Collection[int] = ()) -> list[Bank]:
     """These classes' banks and the shared ones; those that people added before the starters."""
-    query = _released.where(bank.c.class_id.in_([SHARED_CLASS_ID, *class_ids]))
     return sorted(
-        (Bank(*row) for row in db.execute(query)),
+        banks_where(db, _is_open, bank.c.class_id.in_([SHARED_CLASS_ID, *class_ids])),
         key=lambda b: (b.class_id == SHARED_CLASS_ID, b.language, search_key(b.name)),
     )
 

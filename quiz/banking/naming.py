@@ -3,11 +3,11 @@
 from itertools import count
 from pathlib import PurePath
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, update
 
 from leonardo.core.errors import InputError
 from leonardo.core.text import one_line, search_key, shortened
-from leonardo.quiz.banks import ANY_LANGUAGE, KEPT, Bank
+from leonardo.quiz.banks import ANY_LANGUAGE, KEPT, Bank, banks_where
 from leonardo.quiz.tables import bank
 
 MAX_NAME_LENGTH = 60
@@ -55,10 +55,8 @@ def spare_name(db: Connection, class_id: int, name: str) -> str:
 
 def banks_named(db: Connection, class_id: int, name: str) -> list[Bank]:
     """One at most, but for a starter bank, which has one for each language."""
-    holders = select(*bank.c[Bank._fields]).where(
-        bank.c.class_id == class_id, bank.c.name_key == search_key(name), bank.c.state.in_(KEPT)
-    )
-    return [Bank(*row) for row in db.execute(holders.order_by(bank.c.id))]
+    is_named = (bank.c.class_id == class_id) & (bank.c.name_key == search_key(name))
+    return sorted(banks_where(db, is_named, bank.c.state.in_(KEPT)), key=lambda b: b.id)
 
 
 def rename_bank(db: Connection, renamed: Bank, name: str) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, and_, func, select, update
 
 from leonardo.core.text import search_key
-from leonardo.quiz.banks import KEPT, Bank, BankState, is_current
+from leonardo.quiz.banks import KEPT, Bank, BankState, banks_where, is_current
 from leonardo.quiz.questions import Topic
 from leonardo.quiz.tables import SHARED_CLASS_ID, bank, question
 
@@ -33,8 +33,7 @@ def kept_bank(db: Connection, bank_id: int) -> Bank | None:
 
 
 def _kept(db: Connection, condition: ColumnElement[bool]) -> list[Bank]:
-    query = select(*bank.c[Bank._fields]).where(bank.c.state.in_(KEPT), condition)
-    return [Bank(*row) for row in db.execute(query)]
+    return banks_where(db, bank.c.state.in_(KEPT), condition)
 
 
 def lock_bank(db: Connection, bank_id: int) -> BankState:

@@ -6,7 +6,7 @@ from random import Random
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from leonardo.core.text import search_key
-from leonardo.quiz.banks import Bank, BankState
+from leonardo.quiz.banks import Bank, BankState, banks_where, current_versions, is_current
 from leonardo.quiz.tables import SHARED_CLASS_ID, bank, question, question_version
 
 TopicPath = tuple[str, ...]  # A domain, perhaps with a subdomain. Empty for the whole bank.
@@ -19,9 +19,7 @@ def assessable_banks(db: Connection, class_id: int) -> list[Bank]:
     is_open = bank.c.class_id.in_([class_id, SHARED_CLASS_ID]) & (
         bank.c.state == BankState.RELEASED
     )
-    banks = (
-        Bank(*row) for row in db.execute(select(*bank.c[Bank._fields]).where(is_own | is_open))
-    )
+    banks = banks_where(db, is_own | is_open)
     return sorted(banks, key=lambda b: (b.class_id != class_id, b.language, search_key(b.name)))
 
 
@@ -45,8 +43,7 @@ def draw(db: Connection, source: Bank, topic: TopicPath, count: int, random: Ran
     for start in range(0, min(len(candidates), 20 * count), count):
         batch = (
             select(question.c.id, question_version.c.content)
-            .join(question_version)
-            .where(question_version.c.number == question.c.version)
+            .select_from(current_versions)
             .where(question.c.id.in_(candidates[start : start + count]))
         )
         drawn += (id_ for id_, content in db.execute(batch) if not content.is_card)
@@ -63,7 +60,7 @@ def is_practised(db: Connection, bank_id: int, question_ids: list[int]) -> bool:
 
 
 def _within(source: Bank, topic: TopicPath) -> list[ColumnElement[bool]]:
-    conditions = [question.c.bank_id == source.id, question.c.version.is_not(None)]
+    conditions = [question.c.bank_id == source.id, is_current]
     if source.class_id == SHARED_CLASS_ID:
         conditions.append(question.c.released)
     return conditions + [level == name for level, name in zip(_LEVELS, topic, strict=False)]
