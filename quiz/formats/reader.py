@@ -7,7 +7,8 @@ from itertools import islice
 from leonardo.quiz.formats.aiken import AIKEN
 from leonardo.quiz.formats.checks import check_question, without_repeats
 from leonardo.quiz.formats.contract import BankFile, Format, Item, NotText
-from leonardo.quiz.formats.documents import DOCUMENT_FORMATS, PASTED_FORMATS
+from leonardo.quiz.formats.documents.text import TEXT, UNMISTAKABLE_TEXT
+from leonardo.quiz.formats.documents.word import WORD
 from leonardo.quiz.formats.gift import GIFT
 from leonardo.quiz.formats.limits import MAX_FILE_BYTES, MAX_FILE_MEGABYTES, MAX_QUESTIONS
 from leonardo.quiz.formats.markup.maths import typeset
@@ -22,7 +23,8 @@ from leonardo.quiz.questions import Kind, Question
 
 # The first to recognise a file reads it: strict formats go before loose ones.
 FORMATS: tuple[Format, ...] = (
-    *DOCUMENT_FORMATS,
+    WORD,
+    UNMISTAKABLE_TEXT,  # Options such as "V, F, V" would pass for a sheet, and bullets for YAML.
     MOODLE_XML,
     QTI,
     OPEN_TRIVIA,
@@ -30,7 +32,7 @@ FORMATS: tuple[Format, ...] = (
     *SHEET_FORMATS,
     GIFT,
     AIKEN,
-    *PASTED_FORMATS,
+    TEXT,
     *TERM_FORMATS,
 )
 

@@ -4,10 +4,3 @@ Both become lines (`lines`, `tables`). Each line gets a role (`labels`, `inline`
 is cut off (`closing`), and the rest is parted into questions (`starts`, `blocks`, `outline`). An
 item then finds its options and its key (`options`, `marks`, `answers`, `choosing`, `typed`).
 """
-
-from leonardo.quiz.formats.contract import Format
-from leonardo.quiz.formats.documents.text import TEXT, UNMISTAKABLE_TEXT
-from leonardo.quiz.formats.documents.word import WORD
-
-DOCUMENT_FORMATS: tuple[Format, ...] = (WORD, UNMISTAKABLE_TEXT)
-PASTED_FORMATS: tuple[Format, ...] = (TEXT,)

@@ -163,5 +163,4 @@ def _is_unmistakable(file: BankFile) -> bool:
 
 
 TEXT = Format("text", "plain text", _recognises, _items)
-# Tried early: options such as "V, F, V" would pass for a sheet, and bullets for YAML.
 UNMISTAKABLE_TEXT = replace(TEXT, recognises=_is_unmistakable)
