@@ -11,6 +11,7 @@ from leonardo.quiz.formats.problems import Cause, Fault
 from leonardo.quiz.questions import Kind, Option, Question
 from leonardo.quiz.richtext import RichText, Span, plain, rich
 from leonardo.quiz.shuffling import cites_letters
+from leonardo.quiz.texts import texts_of
 
 _TYPED_KINDS = (Kind.TEXT, Kind.NUMBER)
 _SPACES_AFTER_WORD = re.compile(r"(?<=\S)[^\S\n]+")
@@ -56,10 +57,7 @@ def _is_blank(text: RichText) -> bool:
 def _check_texts(question: Question) -> None:
     if _is_blank(question.text):
         raise Fault(Cause.EMPTY_TEXT)
-    texts = [question.text, question.explanation, *question.hints]
-    texts += [question.right_feedback, question.wrong_feedback]
-    texts += [text for o in question.options for text in (o.text, o.feedback, o.partner)]
-    lengths = [len(plain(text)) for text in texts if text]
+    lengths = [len(plain(text)) for text in texts_of(question) if text]
     lengths += map(len, (question.name, question.unit, *question.topic))
     if max(lengths) > MAX_TEXT_LENGTH:
         raise Fault(Cause.TOO_LONG, limit=MAX_TEXT_LENGTH)

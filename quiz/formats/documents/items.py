@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from leonardo.quiz.formats.contract import Draft, Item
+from leonardo.quiz.formats.contract import BrokenItem, Draft, Item
 from leonardo.quiz.formats.documents.blocks import Block
 from leonardo.quiz.formats.documents.choosing import with_choices
 from leonardo.quiz.formats.documents.closing import Entry, parts
@@ -35,7 +35,7 @@ def items_of(source: Iterable[Line], unit: str) -> Iterator[Item]:
         questions = outline(part.lines)
         spare = _hand_out(part.entries, questions)
         yield from (_QuestionItem(block, unit) for block in questions)
-        yield from (_SpareEntry(entry, unit) for entry in spare)
+        yield from (_spare_key(entry, unit) for entry in spare)
 
 
 def _hand_out(entries: list[Entry], questions: list[Block]) -> list[Entry]:
@@ -65,20 +65,10 @@ def _hand_out(entries: list[Entry], questions: list[Block]) -> list[Entry]:
     return spare
 
 
-@dataclass(frozen=True, slots=True)
-class _SpareEntry:
-    entry: Entry
-    unit: str
-
-    @property
-    def place(self) -> Place:
-        return Place(self.unit, self.entry.notes[0].line.number)
-
-    def wording(self) -> str:
-        return f"{self.entry.number or ''} {self.entry.notes[0].text}"
-
-    def read(self) -> Draft:
-        raise Fault(DocumentCause.SPARE_KEY)
+def _spare_key(entry: Entry, unit: str) -> Item:
+    note = entry.notes[0]
+    words = f"{entry.number or ''} {note.text}"
+    return BrokenItem(Place(unit, note.line.number), words, Fault(DocumentCause.SPARE_KEY))
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from functools import partial
 
 from leonardo.core.sheets import TooLarge
 from leonardo.core.sheets.delimited import csv_records
+from leonardo.quiz.formats.building import BLANK
 from leonardo.quiz.formats.categories import topic_of
 from leonardo.quiz.formats.contract import BankFile, Format, Item
 from leonardo.quiz.formats.limits import MAX_OPTIONS
@@ -28,7 +29,6 @@ _SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "space": " ", "pipe"
 _FIELD_MARKUP = re.compile(r"<(?:br|/div|/b|/i|/span|img src)\b|&nbsp;|\[sound:|\{\{c\d+::")
 _SOUND = re.compile(r"\[sound:[^][]*+\]")
 _CLOZE = re.compile(r"\{\{c([0-9]{1,3})::((?:(?!\}\}|\{\{c|::).)*+)(?:::([^{}]*+))?\}\}", re.DOTALL)
-_BLANK = "_____"
 
 
 def has_header_lines(text: str) -> bool:
@@ -100,7 +100,7 @@ def _shown(gap: re.Match[str], hidden: str) -> str:
     number, text, hint = gap.groups()
     if number != hidden:
         return text
-    return f"{_BLANK} ({hint})" if hint else _BLANK
+    return f"{BLANK} ({hint})" if hint else BLANK
 
 
 ANKI = Format("anki", "Anki", _recognises, _items)

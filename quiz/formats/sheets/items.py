@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from leonardo.core.sheets import Row, Sheet
 from leonardo.core.sheets.writer import unguarded
-from leonardo.quiz.formats.contract import BankFile, Draft, Format, Item
+from leonardo.quiz.formats.contract import BankFile, BrokenItem, Draft, Format, Item
 from leonardo.quiz.formats.problems import Fault, Place, first_words
 from leonardo.quiz.formats.sheets.answers import read_answers
 from leonardo.quiz.formats.sheets.cells import Cells
@@ -48,9 +48,9 @@ def table_items(file: BankFile, dialect: Dialect) -> Iterator[Item]:
             name = sheet.name if are_several else ""
             table = Table(layout, rows, dialect, name, pictures[sheet.name])
             yield from (_RowItem(table, row) for row in rows)
-            yield from (_Remark(rows[0], name, doubt) for doubt in _doubts(table))
+            yield from (_remark(rows[0], name, doubt) for doubt in _doubts(table))
         elif _looks_like_a_table(sheet):
-            yield _Remark(sheet.rows[0], sheet.name, Fault(SheetCause.NO_TABLE))
+            yield _remark(sheet.rows[0], sheet.name, Fault(SheetCause.NO_TABLE))
 
 
 def _questions_in(sheet: Sheet, layout: Layout, dialect: Dialect) -> tuple[Layout, list[Row]]:
@@ -83,23 +83,9 @@ def _is_filled(row: Row, layout: Layout) -> bool:
     return any(any(layout.cells(row, role)) for role in _TELLING)
 
 
-@dataclass(frozen=True, slots=True)
-class _Remark:
+def _remark(first_row: Row, worksheet: str, fault: Fault) -> Item:
     """A problem with a whole worksheet."""
-
-    first_row: Row
-    worksheet: str
-    fault: Fault
-
-    @property
-    def place(self) -> Place:
-        return Place("row", self.first_row.number)
-
-    def wording(self) -> str:
-        return self.worksheet
-
-    def read(self) -> Draft:
-        raise self.fault
+    return BrokenItem(Place("row", first_row.number), worksheet, fault)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """Taking in a file or pasted questions."""
 
+from dataclasses import replace
 from datetime import datetime
 
 from leonardo.adapters.chat.features.banks.guard import owners, their_bank
@@ -42,7 +43,7 @@ def start_pasting(turn: Turn, bank_id: int) -> Replies:
 
 def ask_for_correction(turn: Turn, bank_id: int) -> Replies:
     bank = their_bank(turn, bank_id)
-    open_form(turn, "bank.take", bank.name, bank.id, 0)
+    open_form(turn, "bank.take", *_form_arguments(Purpose(bank.name, bank.id)))
     request = turn.say(
         "Send me the corrected file, in our private chat or with /bank import. "
         "I'll show you what would change first."
@@ -72,7 +73,7 @@ def _take(turn: Turn, purpose: Purpose, text: str) -> Replies:
         _meet_and_receive,
         turn.recipient.account,
         turn.person,
-        Purpose(_name(turn, purpose), purpose.bank_id, purpose.only_adds),
+        replace(purpose, name=_name(turn, purpose)),
         data,
         turn.now,
         teaches=len(owners(turn)) > 1,

@@ -2,6 +2,7 @@
 
 from string import ascii_uppercase
 
+from leonardo.adapters.chat.features.banks import words
 from leonardo.adapters.chat.features.banks.guard import NotTheirs, their_file
 from leonardo.adapters.chat.features.banks.review import show_file
 from leonardo.adapters.chat.quizzing.options import beside
@@ -32,7 +33,7 @@ def ask_for_key(turn: Turn, staged_id: int, index: int) -> Replies:
     moves = [
         *([button(turn.say("‹ Back"), "bank.keys", staged.id, index - 1)] if index else []),
         button(turn.say("Skip ›"), "bank.keys", staged.id, index + 1),
-        button(turn.say("↩ Return"), "bank.file", staged.id),
+        *words.back(turn, "bank.file", staged.id),
     ]
     return [in_place(text, (*in_rows(letters, LETTERS_A_ROW), tuple(moves)))]
 
