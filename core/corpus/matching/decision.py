@@ -99,8 +99,7 @@ class Decision:
         confidence = best.score - _RIVAL_WEIGHT * max([0, *(rival.share for rival in rivals)])
         confidence -= doubt(self._gist, phrasings)
         if self._questions.scenarios[best.question.cues[0].scenario_id].is_help:
-            has_company = not all(each.is_help for each in self._questions.scenarios.values())
-            confidence -= _HELP_DOUBT + (_HELP_GIVES_WAY if has_company else 0)
+            confidence -= _HELP_DOUBT + (0 if self._questions.are_all_help else _HELP_GIVES_WAY)
         return best if confidence >= self._thresholds.answer else None
 
     def _rivals(self, best: "Candidate", ranked: Sequence["Candidate"]) -> list["Candidate"]:

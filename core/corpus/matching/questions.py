@@ -22,6 +22,7 @@ class Questions:
     def __init__(self, scenarios: Mapping[int, Scenario], vocabulary: Vocabulary) -> None:
         self.scenarios = scenarios
         self.vocabulary = vocabulary
+        self.are_all_help = all(scenario.is_help for scenario in scenarios.values())
         self.at: dict[Cue, Question] = {}
         self.worded: dict[Words, list[Cue]] = {}  # In the order of the scenarios.
         self._by_reply: dict[tuple[Words, Words], Question] = defaultdict(Question)
