@@ -54,9 +54,10 @@ def test_what_the_font_lacks_is_left_out_or_marked():
     assert (drawable("细胞 生物 2"), is_drawable("细胞 生物 2")) == ("… 2", False)
 
 
-def test_the_routes_load_without_matplotlib():
+def test_the_routes_load_without_the_libraries_for_charts_and_files():
+    heavy = "matplotlib numpy PIL yaml docx openpyxl chardet pylatexenc markdown_it"
     code = (
         "import sys, leonardo.adapters.chat.route_table, leonardo.adapters.chat.charts;"
-        "sys.exit('matplotlib' in sys.modules)"
+        "sys.exit(' '.join(sys.modules.keys() & sys.argv[1:]) or None)"
     )
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+    assert subprocess.run([sys.executable, "-c", code, *heavy.split()], check=False).returncode == 0
