@@ -19,12 +19,14 @@ from leonardo.core.storage.columns import metadata
 from leonardo.quiz.attempts import Mode, add_activity
 from leonardo.quiz.classes import get_class
 from leonardo.quiz.formats import read_bank
+from leonardo.quiz.homework.tables import assignment
 from leonardo.quiz.people import Account
 from leonardo.quiz.privacy.ownership import keys_to
 from leonardo.quiz.settings import ActivitySettings
 from leonardo.quiz.tables import classroom, membership, person, roster_row
 from tests.support.belongings import IMPERSONAL, first, give_the_rest, plant, plant_round
 from tests.support.course import Course
+from tests.support.desk import Desk
 from tests.support.pictures import img
 
 NAME, WORDS, USER_ID = "Zuleika", "xylophone", 7_355_608_113
@@ -197,6 +199,52 @@ def test_a_teacher_leaves_their_homework_to_a_colleague(chat):
         timers.set_timer(db, closing, toms, chat.clock.now.replace(year=2030))
     forget(tom)
     assert (chat.count(person), chat.count(timer), chat.answers) == (1, 1, 1)
+
+
+def with_homework(database):
+    """Rita has set it, and Tom teaches with her."""
+    desk = Desk(database)
+    rita, tom = desk.visitor("Rita"), desk.visitor("Tom")
+    tom.sends(f"class {rita.makes_class('9B')}")
+    rita.sends("class").taps("Teachers", "Choose from the class", "Tom", "Confirm")
+    rita.sends("assign").taps("Python")
+    rita.taps(next(iter(rita.buttons))).types("in 2 days").taps("✅ Assign it")
+    return desk, rita, tom
+
+
+def due_timers(desk):
+    with desk.database.reading() as db:
+        return timers.due_by(db, "telegram", desk.clock())
+
+
+def ring(desk, due):
+    for each in due:
+        with desk.database.transaction() as db:
+            desk.conversation.ring(db, each, desk.clock())
+
+
+def states_of_homework(database):
+    with database.reading() as db:
+        return db.scalars(select(assignment.c.state)).all()
+
+
+def test_homework_closes_after_its_teacher_is_taken_off_the_class(database):
+    desk, _, tom = with_homework(database)
+    tom.sends("class").taps("Teachers", "✕ Rita", "Confirm")
+    desk.clock.advance(days=3)
+    ring(desk, due_timers(desk))
+    assert states_of_homework(database) == ["closed"]
+
+
+def test_a_timer_that_was_waiting_behind_its_teachers_erasure_still_rings(database):
+    desk, rita, _ = with_homework(database)
+    desk.clock.advance(days=3)
+    swept = due_timers(desk)
+    rita.sends("forgetme").taps(ERASE)
+    ring(desk, swept)
+    desk.clock.advance(minutes=1)
+    ring(desk, due_timers(desk))
+    assert (rita.person, states_of_homework(database)) == (None, ["closed"])
 
 
 def test_every_timer_is_a_classs_or_else_goes_with_its_person():
