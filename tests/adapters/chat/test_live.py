@@ -230,6 +230,16 @@ def test_the_room_has_a_phrase_for_every_kind_tone_of_an_answer():
     assert not re.search(r"\byour?\b", str(PHRASES.values()), re.IGNORECASE)
 
 
+def test_a_starter_banks_topics_do_not_show_their_subjects_code(chat):
+    hall = Hall(chat)
+    rita = hall.teacher
+    rita.sends("live", hall.group, bank="Databases and SQL")
+    hall.shows("Databases and SQL")
+    rita.taps(hall.button("⚙ Set up"))
+    rita.taps_through("Topic", "Databases › Basic queries")
+    assert rita.reads.startswith("🎤 Databases and SQL › Basic queries\n")
+
+
 def test_a_topic_with_a_picture_and_many_options_in_the_classs_language(chat):
     port = free_port()
     chat.restart_bot(LEONARDO_HTTP_PORT=str(port))

@@ -6,6 +6,7 @@ from typing import Any
 
 from leonardo.adapters.chat.catalogue import translatable
 from leonardo.adapters.chat.features.live import afterwards, guard, stage, wording
+from leonardo.adapters.chat.labels import topic_path
 from leonardo.adapters.chat.paging import paged, read_number
 from leonardo.adapters.chat.routing import stale
 from leonardo.adapters.chat.screens import (
@@ -23,6 +24,7 @@ from leonardo.quiz.live.course import change_rules
 from leonardo.quiz.live.questions import Draw, bank_of, draw
 from leonardo.quiz.live.rounds import Phase, Round
 from leonardo.quiz.live.rules import TEAM_SIGNS
+from leonardo.quiz.questions import Topic
 from leonardo.quiz.richtext import lines, paragraphs
 
 CHOICES_A_PAGE = 8
@@ -120,7 +122,8 @@ def _values(turn: Turn, round_: Round, rule: Rule) -> dict[Any, str]:
     match rule:
         case Rule.TOPIC:
             paths = topic_sizes(turn.db, bank_of(turn.db, round_))
-            return {path: " › ".join(path) or turn.say("The whole bank") for path in paths}
+            whole = turn.say("The whole bank")
+            return {path: topic_path(turn, Topic(*path)) or whole for path in paths}
         case Rule.QUESTIONS:
             return {count: str(count) for count in (1, 3, 5, 10, 15, 20, 30, 50)}
         case Rule.SECONDS:

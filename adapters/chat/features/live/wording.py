@@ -11,7 +11,7 @@ MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
 def heading(round_: Round) -> RichText:
-    return bold("🎤 ", " › ".join([round_.title, *round_.rules.topic]))
+    return bold("🎤 ", " › ".join([round_.title, *round_.rules.topic[-1:]]))
 
 
 def terms(turn: Turn, round_: Round) -> RichText:
