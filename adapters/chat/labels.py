@@ -10,6 +10,7 @@ from leonardo.adapters.chat.turn import Turn
 from leonardo.core.domains import domain_name
 from leonardo.core.vocabulary import Tone
 from leonardo.quiz.classes import ClassKind, Classroom
+from leonardo.quiz.questions import Topic
 
 LANGUAGE_ARGUMENT = Argument(
     "language", translatable("en, es, pt-PT or pt-BR"), suggest=lambda _: LANGUAGE_CHOICES
@@ -33,6 +34,16 @@ def domain_label(turn: Turn, domain: str) -> str:
     return name if name == domain else name[0].upper() + name[1:]
 
 
+def topic_label(turn: Turn, topic: Topic) -> str:
+    """Its subdomain alone, or else its domain."""
+    return topic.subdomain or domain_label(turn, topic.domain)
+
+
+def topic_path(turn: Turn, topic: Topic) -> str:
+    """Every level that it has, from the domain down."""
+    return " › ".join(filter(None, (domain_label(turn, topic.domain), *topic[1:])))
+
+
 def class_label(turn: Turn, classroom: Classroom) -> str:
     """For a sentence such as "Saved for …"."""
     return turn.say("everyone") if classroom.kind is ClassKind.SHARED else classroom.name
@@ -50,6 +61,11 @@ def grade_label(turn: Turn, classroom: Classroom, share: float) -> str:
     scale = classroom.settings.grade_scale
     grade = turn.number(round(share * scale, 1))
     return f"{grade}%" if scale == 100 else f"{grade}/{scale}"
+
+
+def and_more(turn: Turn, count: int) -> str:
+    """What ends a list that was cut short. Nothing, unless the count is positive."""
+    return turn.say("…and {count} more.", count=count) if count > 0 else ""
 
 
 def sharing_label(turn: Turn, reader: Classroom, class_key: str, *, hidden: bool) -> str:

@@ -1,14 +1,16 @@
-"""The file that a command takes."""
+"""The file that a command takes, and how large a file it may give."""
 
 from collections.abc import Sequence
 
 from leonardo.adapters.chat.errands import DownloadFailed
 from leonardo.adapters.chat.forms import open_form
+from leonardo.adapters.chat.labels import and_more
 from leonardo.adapters.chat.screens import Screen, message
 from leonardo.adapters.chat.turn import Turn
 from leonardo.quiz.richtext import Part, bold, lines
 
 MEGABYTE = 1024 * 1024
+MOST_BYTES_A_FILE = 8 * MEGABYTE  # Of one that we send. Discord takes 10.
 MOST_FAULTS_SHOWN = 10
 
 
@@ -28,11 +30,10 @@ def uploaded(turn: Turn, megabytes: int, form_route: str, *arguments: str) -> by
 
 
 def refusal(turn: Turn, faults: Sequence[Part]) -> Screen:
-    more = len(faults) - MOST_FAULTS_SHOWN
     return message(
         lines(
             bold(turn.say("I can't use that file, so nothing has changed.")),
             *faults[:MOST_FAULTS_SHOWN],
-            turn.say("…and {count} more.", count=more) if more > 0 else "",
+            and_more(turn, len(faults) - MOST_FAULTS_SHOWN),
         )
     )
