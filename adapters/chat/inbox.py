@@ -25,12 +25,23 @@ def _claiming(insert: Any) -> Any:
     )
 
 
+def _storing(insert: Any) -> Any:
+    new = insert(inbox)
+    is_our_own = inbox.c.payload.is_not(None) & (inbox.c.received_at == new.excluded.received_at)
+    return new.on_conflict_do_update(
+        index_elements=["platform", "key"], set_={"payload": new.excluded.payload}, where=is_our_own
+    ).returning(inbox.c.key)
+
+
 _claim = Upsert(_claiming)
-_store = Upsert(lambda insert: insert(inbox).on_conflict_do_nothing().returning(inbox.c.key))
+_store = Upsert(_storing)
 
 
 def store(db: Connection, platform: str, payloads: Mapping[str, str], now: datetime) -> set[str]:
-    """Keep a platform's own payloads, by key, until they are handled. Returns the new keys."""
+    """Keep a platform's own payloads, by key, until they are handled. Returns the new keys.
+
+    They are as new at a second try with the same `now`: word of a commit can be lost.
+    """
     rows = [
         {"platform": platform, "key": key, "payload": payload, "received_at": now}
         for key, payload in payloads.items()

@@ -4,18 +4,8 @@ import logging
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from typing import Any
 
-from telegram import (
-    Bot,
-    ForceReply,
-    InlineKeyboardButton,
-    InlineKeyboardMarkup,
-    InputMediaPhoto,
-    LinkPreviewOptions,
-    Message,
-    ReplyParameters,
-)
+from telegram import Bot, InputMediaPhoto, Message
 from telegram.constants import ParseMode
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 
@@ -26,15 +16,14 @@ from leonardo.adapters.chat.events import Address
 from leonardo.adapters.chat.outbox import INVITATION, Letter
 from leonardo.adapters.chat.screens import Button, File, Screen
 from leonardo.adapters.chat.trails import Sent, Trail
+from leonardo.adapters.telegram.calls import Json, call
 from leonardo.adapters.telegram.markup import html_messages
 from leonardo.adapters.telegram.pacing import Pacer, seconds_to_wait
 from leonardo.adapters.telegram.updates import UNEDITABLE, address_to_edit
 from leonardo.quiz.richtext import RichText
 
-_AS_HTML: dict[str, Any] = {
-    "parse_mode": ParseMode.HTML,
-    "link_preview_options": LinkPreviewOptions(is_disabled=True),
-}
+_AS_HTML = {"parse_mode": ParseMode.HTML.value, "link_preview_options": {"is_disabled": True}}
+_FORCE_REPLY = {"force_reply": True}
 
 logger = logging.getLogger(__name__)
 
@@ -63,13 +52,15 @@ class Courier:
     async def send(self, content: Content) -> Sent:
         screen = content.screen
         # A message that forces a reply can never be edited, as one with a slot will be.
-        markup = ForceReply() if screen and screen.form and not screen.slot else None
+        markup = _FORCE_REPLY if screen and screen.form and not screen.slot else None
         options = {**await self._envelope(), "reply_markup": markup or self._keyboard(screen)}
         with self._delivering():
             if content.file:
-                message = await self._send_file(content.file, content.text, options)
+                message = (await self._send_file(content.file, content.text, options)).to_dict()
             else:
-                message = await self.bot.send_message(text=content.text, **options, **_AS_HTML)
+                message = await call(
+                    self.bot, "sendMessage", {"text": content.text, **options, **_AS_HTML}
+                )
         return Sent(address_to_edit(message))
 
     async def send_album(self, plates: Sequence[Plate], about: Sent | None) -> list[Sent]:
@@ -86,7 +77,7 @@ class Courier:
                 singly = plates if len(plates) > 1 else ()  # One bad photo fails a whole album.
                 return [sent for plate in singly for sent in await self.send_album([plate], about)]
         return [
-            Sent(address_to_edit(message), dict.fromkeys(plate.keys, str(message.id)))
+            Sent(address_to_edit(message.to_dict()), dict.fromkeys(plate.keys, str(message.id)))
             for plate, message in zip(plates, messages, strict=True)
         ]
 
@@ -95,11 +86,13 @@ class Courier:
             return None
         chat_id, message_id = int(sent.address["chat"]), int(sent.address["message"])
         await self._pace(chat_id, is_edit=True)
-        keyboard = self._keyboard(content.screen)
+        change = {"text": content.text, "reply_markup": self._keyboard(content.screen), **_AS_HTML}
         with self._delivering():
             try:
-                await self.bot.edit_message_text(
-                    content.text, chat_id, message_id, reply_markup=keyboard, **_AS_HTML
+                await call(
+                    self.bot,
+                    "editMessageText",
+                    {"chat_id": chat_id, "message_id": message_id, **change},
                 )
             except BadRequest as error:
                 if "not modified" not in error.message:
@@ -130,22 +123,22 @@ class Courier:
         except TelegramError:
             raise TryLater from None
 
-    async def _send_file(self, file: File, caption: str, options: dict[str, Any]) -> Message:
+    async def _send_file(self, file: File, caption: str, options: Json) -> Message:
         options = {**options, "caption": caption, "parse_mode": ParseMode.HTML}
         if is_png(file.data):
             with suppress(BadRequest):  # What will not do as a photo still does as a file.
                 return await self._send_photo(file, options)
         return await self.bot.send_document(document=file.data, filename=file.name, **options)
 
-    async def _send_photo(self, file: File, options: dict[str, Any]) -> Message:
+    async def _send_photo(self, file: File, options: Json) -> Message:
         return await self.bot.send_photo(photo=file.data, filename=file.name, **options)
 
-    async def _envelope(self, replying_to: str | None = None) -> dict[str, Any]:
+    async def _envelope(self, replying_to: str | None = None) -> Json:
         """Where a new message goes, once its turn has come."""
         address, reply_to = self.address, None
         await self._pace(int(address["chat"]), is_edit=False)
         if message_id := replying_to or address.get("reply_to"):
-            reply_to = ReplyParameters(int(message_id), allow_sending_without_reply=True)
+            reply_to = {"message_id": int(message_id), "allow_sending_without_reply": True}
         return {
             "chat_id": int(address["chat"]),
             "reply_parameters": reply_to,
@@ -156,16 +149,16 @@ class Courier:
         if self.pacer:
             await self.pacer.wait(chat_id, is_edit=is_edit)
 
-    def _keyboard(self, screen: Screen | None) -> InlineKeyboardMarkup | None:
+    def _keyboard(self, screen: Screen | None) -> Json | None:
         if screen is None:
             return None
         rows = [[self._key(b) for b in row if not b.opens_form] for row in screen.buttons]
-        return InlineKeyboardMarkup([row for row in rows if row]) if any(rows) else None
+        return {"inline_keyboard": [row for row in rows if row]} if any(rows) else None
 
-    def _key(self, button: Button) -> InlineKeyboardButton:
+    def _key(self, button: Button) -> Json:
         if button.opens_private_chat:
-            return InlineKeyboardButton(button.label, url=self._link(button.data))
-        return InlineKeyboardButton(button.label, callback_data=button.data)
+            return {"text": button.label, "url": self._link(button.data)}
+        return {"text": button.label, "callback_data": button.data}
 
     def _link(self, code: str) -> str:
         return f"{self.bot.link}?start={code}"

@@ -15,7 +15,7 @@ from telegram.constants import CallbackQueryLimit
 from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 
 from leonardo.adapters.chat import inbox
-from leonardo.adapters.chat.delivery.dispatcher import Dispatcher
+from leonardo.adapters.chat.delivery.dispatcher import Acknowledge, Dispatcher
 from leonardo.adapters.chat.delivery.platform import TryLater
 from leonardo.adapters.chat.delivery.reachability import Reachability
 from leonardo.adapters.chat.errands import DownloadFailed
@@ -23,12 +23,19 @@ from leonardo.adapters.chat.events import Address, Event, Upload
 from leonardo.adapters.chat.outbox import Letter
 from leonardo.adapters.chat.splitting import clipped
 from leonardo.adapters.chat.timers import Timer
+from leonardo.adapters.telegram.calls import Json, call
 from leonardo.adapters.telegram.courier import Courier
 from leonardo.adapters.telegram.groups import Groups
 from leonardo.adapters.telegram.menu import publish_menu
 from leonardo.adapters.telegram.pacing import Pacer, seconds_to_wait
-from leonardo.adapters.telegram.request import AiohttpRequest
-from leonardo.adapters.telegram.updates import ADDING_PAYLOAD, PLATFORM, event_of
+from leonardo.adapters.telegram.request import READ_SECONDS, AiohttpRequest
+from leonardo.adapters.telegram.updates import (
+    ADDING_PAYLOAD,
+    PLATFORM,
+    event_of,
+    private_tap,
+    read_update,
+)
 from leonardo.core.errors import SetupError
 
 T = TypeVar("T")
@@ -103,24 +110,25 @@ class TelegramPlatform:
         while True:
             updates = await self._insist(partial(self._fetch, offset))
             if updates:
-                new = await self._dispatcher.writer.run(partial(self._store, updates))
+                store = partial(self._store, updates, self._conversation.clock())
+                new = await self._dispatcher.writer.run(store)
                 for update in updates:
                     if self._key(update) in new:
                         self._dispatch(update)
-            offset = updates[-1].update_id + 1 if updates else None
+            offset = updates[-1]["update_id"] + 1 if updates else None
             self._reachability.up()
 
-    async def _fetch(self, offset: int | None) -> Sequence[Update]:
-        return await self._bot.get_updates(
-            offset,
-            timeout=POLL_SECONDS if self.up_since else 0,  # Learn at once that the outage is over.
-            allowed_updates=WANTED_UPDATES,
+    async def _fetch(self, offset: int | None) -> list[Json]:
+        seconds = POLL_SECONDS if self.up_since else 0  # Learn at once that the outage is over.
+        asking = {"offset": offset, "timeout": seconds, "allowed_updates": WANTED_UPDATES}
+        return list(
+            await call(self._bot, "getUpdates", asking, read_timeout=READ_SECONDS + seconds)
         )
 
-    async def _insist(self, call: Callable[[], Awaitable[T]]) -> T:
+    async def _insist(self, attempt: Callable[[], Awaitable[T]]) -> T:
         while True:
             try:
-                return await call()
+                return await attempt()
             except InvalidToken:
                 self._reachability.up_since = None
                 raise SetupError(
@@ -143,35 +151,42 @@ class TelegramPlatform:
     def _key_prefix(self) -> str:
         return f"{self._bot.id}:"  # Another bot's ids start afresh.
 
-    def _key(self, update: Update) -> str:
-        return f"{self._key_prefix}{update.update_id}"
+    def _key(self, update: Json) -> str:
+        return f"{self._key_prefix}{update['update_id']}"
 
-    def _store(self, updates: Sequence[Update], db: Connection) -> set[str]:
-        payloads = {self._key(update): update.to_json() for update in updates}
-        return inbox.store(db, PLATFORM, payloads, self._conversation.clock())
+    def _store(self, updates: Sequence[Json], now: datetime, db: Connection) -> set[str]:
+        payloads = {self._key(update): json.dumps(update) for update in updates}
+        return inbox.store(db, PLATFORM, payloads, now)
 
     def _replay(self, payloads: Iterable[str]) -> None:
         for payload in payloads:
-            self._dispatch(Update.de_json(json.loads(payload), self._bot))
+            self._dispatch(json.loads(payload))
 
-    def _dispatch(self, update: Update) -> None:
-        if event := event_of(update, self._key(update), self._bot.username):
-            self._dispatcher.lanes.add(event.sender.account, partial(self._answer, update, event))
+    def _dispatch(self, given: Json) -> None:
+        key, lanes = self._key(given), self._dispatcher.lanes
+        acknowledge = partial(self._acknowledge, given)
+        if tap := private_tap(given, key):
+            lanes.add(tap.sender.account, partial(self._dispatcher.answer, self, tap, acknowledge))
+            return
+        update = read_update(given, self._bot)
+        if update is None:  # It is stored, and must not stop this start and every later one.
+            logger.warning("Telegram: an update could not be read, and is skipped.")
+            update = Update(given["update_id"])
+        if event := event_of(update, key, self._bot.username):
+            lanes.add(event.sender.account, partial(self._answer, update, event, acknowledge))
         else:
-            noting = partial(self._groups.take_note, update, self._key(update))
-            self._dispatcher.lanes.add(update.effective_chat, noting)
+            lanes.add(update.effective_chat, partial(self._groups.take_note, update, key))
 
-    async def _answer(self, update: Update, event: Event) -> None:
-        async def acknowledge(notice: str) -> None:
-            if query := update.callback_query:
-                with suppress(TelegramError):  # It may be too old to answer; the tap still counts.
-                    await query.answer(
-                        clipped(notice, CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH)
-                        or None
-                    )
-
+    async def _answer(self, update: Update, event: Event, acknowledge: Acknowledge) -> None:
         if ranked := await self._groups.with_rank(update, event):
             await self._dispatcher.answer(self, ranked, acknowledge)
         else:
             await self._groups.take_note(update, event.key)
             await acknowledge(self._groups.for_admins_only(event))
+
+    async def _acknowledge(self, update: Json, notice: str) -> None:
+        if query := update.get("callback_query"):
+            text = clipped(notice, CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH) or None
+            answer = {"callback_query_id": query.get("id"), "text": text}
+            with suppress(TelegramError):  # It may be too old to answer; the tap still counts.
+                await call(self._bot, "answerCallbackQuery", answer)

@@ -15,7 +15,7 @@ CONNECT_SECONDS = 10.0
 
 class AiohttpRequest(BaseRequest):
     def __init__(self) -> None:
-        self._session = aiohttp.ClientSession()
+        self._session = aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar())
         # `trust_env` would read the environment at each call, in a thread: a third of its cost.
         self._proxy_for = cache(_proxy_for)
 
@@ -40,14 +40,13 @@ class AiohttpRequest(BaseRequest):
         pool_timeout: Any = None,
     ) -> tuple[int, bytes]:
         seconds = read_timeout if isinstance(read_timeout, int | float) else READ_SECONDS
-        timeout = aiohttp.ClientTimeout(sock_connect=CONNECT_SECONDS, sock_read=seconds)
-        fields = _form(request_data) if request_data else None
+        body = _body(request_data) if request_data else None
         target = URL(url)
         proxy = self._proxy_for(target.scheme, target.host or "")
         # The errors are written anew, since aiohttp's may quote the URL, which holds the token.
         try:
             async with self._session.request(
-                method, target, data=fields, timeout=timeout, proxy=proxy
+                method, target, data=body, timeout=_timeout(seconds), proxy=proxy
             ) as response:
                 return response.status, await response.read()
         except TimeoutError:
@@ -62,7 +61,14 @@ def _proxy_for(scheme: str, host: str) -> str | None:
     return None if proxy_bypass(host) else getproxies().get(scheme)
 
 
-def _form(request: RequestData) -> aiohttp.FormData:
+@cache
+def _timeout(read_seconds: float) -> aiohttp.ClientTimeout:
+    return aiohttp.ClientTimeout(sock_connect=CONNECT_SECONDS, sock_read=read_seconds)
+
+
+def _body(request: RequestData) -> aiohttp.Payload | aiohttp.FormData:
+    if not request.contains_files:
+        return aiohttp.JsonPayload(request.parameters)
     form = aiohttp.FormData(request.json_parameters)
     for field, (name, content, content_type) in request.multipart_data.items():
         form.add_field(field, content, filename=name, content_type=content_type)

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from telegram import (
+    Bot,
     CallbackQuery,
     Chat,
     MaybeInaccessibleMessage,
@@ -24,6 +25,7 @@ from leonardo.adapters.chat.events import (
     TextSent,
     Upload,
 )
+from leonardo.adapters.telegram.calls import Json
 from leonardo.quiz.people import Account
 
 PLATFORM = "telegram"
@@ -32,6 +34,28 @@ IT_WAS_ME = "anonymous"  # The data of the button by which an anonymous admin is
 ADDING_PAYLOAD = "class"  # Of the link that adds the bot to a group. The greeting answers it.
 _ADDED_BY_LINK = CommandSent("start", ADDING_PAYLOAD)
 _COMMAND = re.compile(r"/(?P<name>\w+)(?:@(?P<bot>\w+))?(?P<line>.*)", re.DOTALL)
+
+
+def read_update(given: Json, bot: Bot) -> Update | None:
+    """None if the library can make nothing of it."""
+    try:
+        return Update.de_json(given, bot)
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        return None
+
+
+def private_tap(update: Json, key: str) -> Event | None:
+    """A tap in the chat of whoever tapped. Most updates are, so it is read without the library."""
+    match update.get("callback_query"):
+        case {
+            "from": {"id": int(user_id), "first_name": str(name)} as user,
+            "message": {"chat": {"id": int(chat_id)}, "message_id": int()} as message,
+            "data": str(data),
+        } if chat_id == user_id:
+            sender = Recipient(Account(PLATFORM, str(user_id)), {"chat": str(user_id)})
+            tap = ButtonTapped(data, address_to_edit(message))
+            return Event(key, sender, name, user.get("language_code", ""), tap)
+    return None
 
 
 def event_of(update: Update, key: str, bot_name: str) -> Event | None:
@@ -85,10 +109,11 @@ def address_of(message: Message) -> Address:
     return address
 
 
-def address_to_edit(message: MaybeInaccessibleMessage) -> Address:
-    chat, number = str(message.chat.id), str(message.message_id)
+def address_to_edit(message: Json) -> Address:
+    chat, number = str(message["chat"]["id"]), str(message["message_id"])
     address = {"chat": chat, "message": number, "id": f"{chat}:{number}"}
-    if isinstance(message, Message) and message.effective_attachment:
+    is_accessible = message.get("date")  # Or else there is no telling what it holds.
+    if is_accessible and "text" not in message:
         address[UNEDITABLE] = "yes"
     return address
 
@@ -110,13 +135,9 @@ def _written(key: str, user: User, action: Action, message: Message) -> Event:
 
 
 def _tap(query: CallbackQuery, key: str) -> Event:
-    """Replies to a tap go to the private chat of whoever tapped, never to another's."""
-    user, message = query.from_user, query.message
-    tapped = None
-    if message and message.chat.id == user.id:
-        tapped = address_to_edit(message)
-    action = ButtonTapped(query.data or "", tapped)
-    return _event(key, user, {"chat": str(user.id)}, action, message)
+    """Replies to a tap elsewhere go to the private chat of whoever tapped."""
+    user, action = query.from_user, ButtonTapped(query.data or "", None)
+    return _event(key, user, {"chat": str(user.id)}, action, query.message)
 
 
 def _event(

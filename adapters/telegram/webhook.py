@@ -6,6 +6,7 @@ import json
 import logging
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 
@@ -20,8 +21,10 @@ from leonardo.adapters.chat.delivery.dispatcher import Dispatcher
 from leonardo.adapters.chat.delivery.reachability import Reachability
 from leonardo.adapters.chat.delivery.writer import Writer
 from leonardo.adapters.chat.timers import Timer
+from leonardo.adapters.telegram.calls import Json
 from leonardo.adapters.telegram.pacing import Pacer
 from leonardo.adapters.telegram.platform import WANTED_UPDATES, TelegramPlatform
+from leonardo.adapters.telegram.updates import read_update
 from leonardo.core.errors import InputError, SetupError
 
 PATH = "/telegram"
@@ -99,29 +102,27 @@ class WebhookTelegram(TelegramPlatform):
 
     async def _receive(self, request: web.Request) -> web.Response:
         """A 200 tells Telegram to forget the update, so it is stored first."""
-        given = request.headers.get(SECRET_HEADER, "").encode(errors="replace")
-        if not hmac.compare_digest(given, self._secret.encode()):
+        secret = request.headers.get(SECRET_HEADER, "").encode(errors="replace")
+        if not hmac.compare_digest(secret, self._secret.encode()):
             raise web.HTTPForbidden(text="this is for Telegram, which knows the secret")
-        update = self._read(await request.clone(client_max_size=MAX_UPDATE_BYTES).read())
+        given, update = self._read(await request.clone(client_max_size=MAX_UPDATE_BYTES).read())
         if not self._is_open:
             raise web.HTTPServiceUnavailable(text="this worker is starting or stopping")
         self._received_at = time.monotonic()
-        if await self._dispatcher.writer.run(partial(self._take, update)):
-            self._dispatch(update)
+        chat = str(update.effective_chat.id) if update.effective_chat else ""
+        if await self._dispatcher.writer.run(partial(self._take, given, chat)):
+            self._dispatch(given)
         return web.Response()
 
-    def _read(self, body: bytes) -> Update:
-        try:
-            update = Update.de_json(json.loads(body), self._bot)
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-            update = None
-        if update is None or type(update.update_id) is not int:
-            raise InputError("the body must be an update, as JSON")
-        return update
+    def _read(self, body: bytes) -> tuple[Json, Update]:
+        with suppress(ValueError, RecursionError):
+            given = json.loads(body)
+            if (update := read_update(given, self._bot)) and type(update.update_id) is int:
+                return given, update
+        raise InputError("the body must be an update, as JSON")
 
-    def _take(self, update: Update, db: Connection) -> bool:
-        self._store([update], db)
-        chat = str(update.effective_chat.id) if update.effective_chat else ""
+    def _take(self, update: Json, chat: str, db: Connection) -> bool:
+        self._store([update], self._conversation.clock(), db)
         return custody.take(db, self._presence.name, self.name, self._key(update), chat)
 
     def _unclaimed(self, db: Connection) -> Iterable[str]:

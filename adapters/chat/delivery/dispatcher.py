@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import timedelta
 from functools import partial
+from typing import TypeAlias
 
 from sqlalchemy import Connection
 
@@ -25,6 +26,8 @@ from leonardo.adapters.chat.errands import ErrandNeeded
 from leonardo.adapters.chat.events import Address, Event, Upload
 from leonardo.adapters.chat.outbox import Letter
 from leonardo.core.errors import InputError
+
+Acknowledge: TypeAlias = Callable[[str], Awaitable[None]]
 
 LONGEST_RETRY_SECONDS = 10
 ERRAND_RETRY_SECONDS = 1
@@ -53,10 +56,7 @@ class Dispatcher:
         self._ignored: list[Event] = []
 
     async def answer(
-        self,
-        platform: Platform,
-        event: Event,
-        acknowledge: Callable[[str], Awaitable[None]] | None = None,
+        self, platform: Platform, event: Event, acknowledge: Acknowledge | None = None
     ) -> Outcome:
         """Run the event's turn and send its replies. Call it in the sender's lane.
 

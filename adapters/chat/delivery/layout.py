@@ -62,6 +62,8 @@ class _Layout:
 
     async def _new_plates(self) -> list[Plate]:
         missing = self._wanted - self._trail.pictures
+        if not missing:
+            return []
         new = {
             key: span
             for key, span in self._spans.items()
@@ -76,9 +78,11 @@ class _Layout:
 
     async def _send_albums(self, plates: list[Plate]) -> list[Plate]:
         """Send the plates by themselves, unless they can be attached: then return them."""
+        if not plates:
+            return []
         last = self._trail.pieces[-1] if self._trail.pieces else None
         kept = self._kept(last) if last else {}
-        if not plates or len(plates) + len(set(kept.values())) <= self._carrier.attaches:
+        if len(plates) + len(set(kept.values())) <= self._carrier.attaches:
             return plates
         # Pictures would push buttons out of sight, so a text that waits for a tap moves below them.
         moves = not self._carrier.attaches and any(

@@ -7,8 +7,8 @@ costs far more than a job. Postgres runs them side by side, each in its own tran
 import asyncio
 import logging
 import time
-from collections.abc import Callable
-from concurrent.futures import Future
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Any, NamedTuple, TypeVar
@@ -30,10 +30,12 @@ logger = logging.getLogger(__name__)
 
 class _Job(NamedTuple):
     work: Callable[[Connection], Any]
-    result: Future[Any]
+    result: asyncio.Future[Any]
 
 
 class Writer:
+    """It serves one event loop."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
@@ -75,10 +77,10 @@ class Writer:
     async def _insist(self, work: Callable[[Connection], T]) -> T:
         wait = 0.05
         while True:
-            job = _Job(work, Future())
+            job = _Job(work, asyncio.get_running_loop().create_future())
             self._jobs.put(job)
             try:
-                result: T = await asyncio.wrap_future(job.result)
+                result: T = await job.result
             except UNAVAILABLE as error:
                 if not self._unavailable:
                     logger.warning("%s. I'll keep trying.", self._database.explain(error))
@@ -91,8 +93,8 @@ class Writer:
 
     def _serve(self) -> None:
         while job := self._jobs.get():
-            batch = [job, *self._waiting()]
-            self._commit([job for job in batch if job.result.set_running_or_notify_cancel()])
+            if wanted := [job for job in (job, *self._waiting()) if not job.result.cancelled()]:
+                self._commit(wanted)
 
     def _waiting(self) -> list[_Job]:
         jobs: list[_Job] = []
@@ -116,9 +118,20 @@ class Writer:
             if len(jobs) > 1 or (isinstance(error, IntegrityError) and not is_retry):
                 for job in jobs:
                     self._commit([job], is_retry=True)
-            else:
-                for job in jobs:
-                    job.result.set_exception(error)
+            else:  # A future refuses a StopIteration, and its job would wait for ever.
+                failure = RuntimeError(error) if isinstance(error, StopIteration) else error
+                _settle(jobs, asyncio.Future.set_exception, [failure])
         else:
-            for job, result in zip(jobs, results, strict=True):
-                job.result.set_result(result)
+            _settle(jobs, asyncio.Future.set_result, results)
+
+
+def _settle(jobs: list[_Job], how: Callable[[Any, Any], None], outcomes: Sequence[Any]) -> None:
+    """Wake the loop once for the whole batch."""
+
+    def settle() -> None:
+        for job, outcome in zip(jobs, outcomes, strict=True):
+            if not job.result.cancelled():
+                how(job.result, outcome)
+
+    with suppress(RuntimeError):  # The loop has closed.
+        jobs[0].result.get_loop().call_soon_threadsafe(settle)

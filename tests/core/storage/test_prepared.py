@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from sqlalchemy import (
     Boolean,
     Column,
+    DateTime,
     Integer,
     MetaData,
     Table,
@@ -53,6 +54,7 @@ notes = st.fixed_dictionaries(
 @pytest.fixture
 def db():
     with ENGINE.connect() as connection, connection.begin():
+        connection.exec_driver_sql("BEGIN")
         yield connection
         connection.rollback()
 
@@ -68,9 +70,10 @@ def test_it_stores_and_finds_what_sqlalchemy_does(rows, wanted, but, id_):
     results = []
     for run in (Prepared.__call__, lambda prepared, db, v: db.execute(prepared.statement, v)):
         with ENGINE.connect() as db, db.begin():
+            db.exec_driver_sql("BEGIN")  # Or the first statement would go through SQLAlchemy.
             added = [run(add, db, row).one()._asdict() for row in rows]
             run(change, db, {"note_id": id_, "text": "changed"})
-            found = run(find, db, {"times": wanted, "but": but, "id": id_}).mappings().all()
+            found = [r._asdict() for r in run(find, db, {"times": wanted, "but": but, "id": id_})]
             results.append((added, found, db.exec_driver_sql("SELECT * FROM note").all()))
             db.rollback()
     assert results[0] == results[1]
@@ -79,6 +82,15 @@ def test_it_stores_and_finds_what_sqlalchemy_does(rows, wanted, but, id_):
 def test_values_go_through_their_types(db):
     row = add(db, {"tags": (1, 2), "at": NOON, "seen": True}).one()
     assert (row.tags, row.at, row.at.tzinfo, row.seen) == ((1, 2), NOON, UTC, True)
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(st.datetimes(datetime(1000, 1, 2), datetime(9999, 1, 1), timezones=st.just(NOON.tzinfo)))  # noqa: DTZ001
+def test_an_instant_is_the_text_that_sqlalchemy_would_store(moment):
+    dialect = ENGINE.dialect
+    text = DateTime().dialect_impl(dialect).bind_processor(dialect)(moment.astimezone(UTC))
+    assert Instant().bind_processor(dialect)(moment) == text
+    assert Instant().result_processor(dialect, None)(text) == moment
 
 
 def test_no_column_has_a_default_that_only_sqlalchemy_would_fill_in():
