@@ -1,6 +1,7 @@
 """Language tags. `pt` is Portugal's Portuguese, and `pt-BR` is Brazil's."""
 
 import re
+from functools import lru_cache
 
 from leonardo.core.errors import InputError
 
@@ -9,6 +10,7 @@ _ALIASES = {"1": "pt", "2": "en", "3": "es", "pt-PT": "pt"}
 _WELL_FORMED = re.compile(r"[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}")
 
 
+@lru_cache(maxsize=256)
 def normal_tag(tag: str) -> str:
     """One spelling for a language: `PT_br` is `pt-BR`, and `1` is `pt`."""
     base, *rest = re.split("[-_]", tag.strip())

@@ -24,6 +24,8 @@ class Name(StrEnum):
     @classmethod
     def read(cls, given: object, field: str = "") -> Self:
         """The member that `given` spells, or an error that names `field` and the choices."""
+        if isinstance(given, cls):
+            return given
         spellings = {fold_name(member): member for member in cls}
         if isinstance(given, str) and (member := spellings.get(fold_name(given))):
             return member

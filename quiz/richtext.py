@@ -48,7 +48,12 @@ class Span:
     def is_code(self) -> bool:
         return Style.CODE in self.styles or Style.CODE_BLOCK in self.styles
 
+    def with_style(self, style: Style) -> "Span":
+        styles = tuple(sorted({*self.styles, style}))
+        return Span(self.text, styles, self.syntax, self.picture, self.tex, self.is_drawn)
 
+
+_PLAIN = Span("")
 RichText: TypeAlias = tuple[Span, ...]
 Part: TypeAlias = str | Span | RichText
 
@@ -57,27 +62,25 @@ def rich(*parts: Part) -> RichText:
     """Concatenate the parts, dropping empty spans and merging neighbours of one style."""
     spans: list[Span] = []
     for part in parts:
-        for span in _spans_of(part):
-            if spans and _are_alike(spans[-1], span):
-                spans[-1] = replace(span, text=spans[-1].text + span.text)
-            elif span.text:
-                spans.append(span)
+        if not isinstance(part, str):
+            for span in (part,) if isinstance(part, Span) else part:
+                if spans and spans[-1].styles == span.styles and _can_merge(spans[-1], span):
+                    spans[-1] = Span(spans[-1].text + span.text, span.styles, span.syntax)
+                elif span.text:
+                    spans.append(span)
+        elif part and spans and not spans[-1].styles and _can_merge(spans[-1], _PLAIN):
+            spans[-1] = Span(spans[-1].text + part)
+        elif part:
+            spans.append(Span(part))
     return tuple(spans)
 
 
-def _are_alike(one: Span, other: Span) -> bool:
-    same_look = (one.styles, one.syntax) == (other.styles, other.syntax)
-    return same_look and not (one.is_atom or other.is_atom)
-
-
-def _spans_of(part: Part) -> RichText:
-    if isinstance(part, str):
-        return (Span(part),)
-    return (part,) if isinstance(part, Span) else part
+def _can_merge(one: Span, other: Span) -> bool:
+    return one.syntax == other.syntax and not (one.picture or one.tex or other.picture or other.tex)
 
 
 def styled(style: Style, *parts: Part) -> RichText:
-    return rich(*(replace(s, styles=tuple(sorted({*s.styles, style}))) for s in rich(*parts)))
+    return rich(*[span.with_style(style) for span in rich(*parts)])
 
 
 def bold(*parts: Part) -> RichText:
@@ -119,4 +122,4 @@ def sliced(text: RichText, start: int, end: int) -> RichText:
 
 
 def plain(text: RichText) -> str:
-    return "".join(span.text for span in text)
+    return "".join([span.text for span in text])

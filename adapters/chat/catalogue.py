@@ -1,6 +1,6 @@
 """The interface's languages. English is in the code, and the rest in locales/<language>/*.po."""
 
-from functools import cache
+from functools import cache, lru_cache
 from gettext import GNUTranslations, NullTranslations
 from importlib.resources import files
 from io import BytesIO
@@ -26,6 +26,7 @@ def translatable(text: str) -> str:
     return text
 
 
+@lru_cache(maxsize=256)
 def supported_language(tag: str, usual: str = "en") -> str | None:
     """The nearest of LANGUAGES to a tag. A bare `pt` means the variant in `usual`."""
     if tag.strip().lower() == base_language(usual):

@@ -9,22 +9,26 @@ from sqlalchemy import Connection, bindparam, select
 
 from leonardo.core.phrases.sharing import SYNONYMS
 from leonardo.core.phrases.tables import synonym_group
-from leonardo.core.storage.prepared import Prepared
+from leonardo.core.storage.listing import Listing
 
 Group = tuple[str, ...]
 
-_groups = Prepared(
-    select(synonym_group.c.words)
-    .where(
-        SYNONYMS.is_heard,
-        synonym_group.c.language == bindparam("language"),
-    )
-    .order_by(synonym_group.c.class_key, synonym_group.c.id)  # A word's last group wins.
+
+def _in_order(rows: Sequence[tuple[str, int, Group]]) -> tuple[Group, ...]:
+    """The shared ones first, since a word's last group wins."""
+    return tuple(words for _class_key, _id, words in sorted(rows))
+
+
+_groups = Listing(
+    select(*synonym_group.c["class_key", "id", "words"]).where(
+        SYNONYMS.is_heard, synonym_group.c.language == bindparam("language")
+    ),
+    _in_order,
 )
 
 
 def synonym_groups(db: Connection, class_key: str, language: str) -> tuple[Group, ...]:
-    return tuple(_groups(db, {"class_key": class_key, "language": language}).scalars())
+    return _groups(db, {"class_key": class_key, "language": language})
 
 
 def swap_synonyms(text: str, groups: tuple[Group, ...], random: Random) -> str:

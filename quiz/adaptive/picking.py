@@ -1,6 +1,8 @@
 """Choosing a quiz's next question, once the last has been answered."""
 
 from datetime import datetime
+from functools import partial
+from math import log
 from random import Random
 from typing import NamedTuple
 
@@ -11,8 +13,9 @@ from leonardo.quiz.adaptive.pool import seeker
 from leonardo.quiz.asking import Asked, ask
 from leonardo.quiz.attempts import TO_BE_PICKED, Attempt
 from leonardo.quiz.learner.forecasts import Forecast, forecasts
-from leonardo.quiz.learner.mastery import Knowledge, knowledge_of
-from leonardo.quiz.questions import Topic
+from leonardo.quiz.learner.model import ability
+from leonardo.quiz.learner.situations import standing_of
+from leonardo.quiz.learner.traces import NO_TRACE, Trace, logistic
 from leonardo.quiz.review.due import longest_due
 from leonardo.quiz.settings import ActivitySettings
 
@@ -49,22 +52,21 @@ def ask_next(db: Connection, attempt: Attempt, last: Asked | None, now: datetime
     position = last.position + 1 if last else 1
     if attempt.plan[position - 1] != TO_BE_PICKED:
         return Next(ask(db, attempt, position, now))
-    knowledge = knowledge_of(db, attempt.person_id, attempt.class_id)
+    standing = standing_of(db, attempt.person_id, attempt.class_id)
     random = Random(f"{attempt.seed}:{position}")
-    to_ease = last if knowledge.overall.run <= -MISSES_BEFORE_EASING else None
-    ids = _shortlist(db, attempt, knowledge, random, now, eases=bool(to_ease))
+    to_ease = last if standing.overall.run <= -MISSES_BEFORE_EASING else None
+    ids = _shortlist(db, attempt, standing.overall, random, now, eases=bool(to_ease))
     if not ids:
         return None
+    forecast = partial(forecasts, db, attempt.person_id, attempt.class_id, standing)
     is_easier = False
     if to_ease:
-        chances = forecasts(
-            db, attempt.person_id, attempt.class_id, [*ids, to_ease.version_id], now
-        )
+        chances = forecast([*ids, to_ease.version_id], now)
         bar = chances[to_ease.version_id].difficulty
         is_easier, _, picked = max((chances[v].difficulty < bar, chances[v].chance, v) for v in ids)
     elif len(ids) > 1:
-        chances = forecasts(db, attempt.person_id, attempt.class_id, ids, now)
-        picked = min(ids, key=lambda v: _misfit(chances[v], knowledge) + _JITTER * random.random())
+        chances = forecast(ids, now)
+        picked = min(ids, key=lambda v: _misfit(chances[v]) + _JITTER * random.random())
     else:
         [picked] = ids
     return Next(ask(db, attempt, position, now, picked), is_easier)
@@ -73,7 +75,7 @@ def ask_next(db: Connection, attempt: Attempt, last: Asked | None, now: datetime
 def _shortlist(
     db: Connection,
     attempt: Attempt,
-    knowledge: Knowledge,
+    overall: Trace,
     random: Random,
     now: datetime,
     *,
@@ -85,23 +87,24 @@ def _shortlist(
     if attempt.settings.review_of:
         values["banks"] = attempt.settings.review_of
         return longest_due(db, values, _DUE_TO_EASE_FROM if eases else 1)
-    difficulty = knowledge.of(Topic()).difficulty_for(_EASY if eases else TARGET)
+    aim = _EASY if eases else TARGET
+    difficulty = ability(overall, NO_TRACE) - log(aim / (1 - aim))  # About where they have it.
     values |= scope(attempt.bank_id, attempt.settings.topic)
     found = candidates(db, values, difficulty, random)
     if eases:
         return [id_ for id_, missed in found.items() if not missed] or list(found)
-    is_time_for_a_miss = (knowledge.overall.answers + 1) % MISS_RETURNS_EVERY == 0
+    is_time_for_a_miss = (overall.answers + 1) % MISS_RETURNS_EVERY == 0
     misses = [id_ for id_, missed in found.items() if missed and is_time_for_a_miss]
     return misses or [id_ for id_, missed in found.items() if missed is None] or list(found)
 
 
-def _misfit(forecast: Forecast, knowledge: Knowledge) -> float:
-    mastery, trace = knowledge.of(forecast.topic), forecast.trace
-    since = knowledge.overall.answers - trace.last_turn
-    chance = forecast.chance + _CORRECTION * knowledge.overall.surprise
+def _misfit(forecast: Forecast) -> float:
+    overall, topic, question = forecast.past
+    since = overall.answers - question.last_turn
+    chance = forecast.chance + _CORRECTION * overall.surprise
     return (
         max(abs(chance - TARGET) - _LEEWAY, 0)
-        + _STRONG_TOPIC * mastery.chance
-        + (_TOPIC_ALREADY_MET if mastery.answers else 0)
-        + (_JUST_ASKED * _FADING / (_FADING + since) if trace.answers else 0)
+        + _STRONG_TOPIC * logistic(ability(overall, topic))
+        + (_TOPIC_ALREADY_MET if topic.answers else 0)
+        + (_JUST_ASKED * _FADING / (_FADING + since) if question.answers else 0)
     )

@@ -17,7 +17,13 @@ from leonardo.quiz.learner.calibration import Calibration, calibrate
 from leonardo.quiz.learner.mastery import student_level
 from leonardo.quiz.learner.model import LESSONS_A_BATCH, update
 from leonardo.quiz.learner.replay import trace_keys
-from leonardo.quiz.learner.situations import SITUATIONS, question_level, situation_of
+from leonardo.quiz.learner.situations import (
+    SITUATIONS,
+    STANDING,
+    Standing,
+    question_level,
+    situation_of,
+)
 from leonardo.quiz.learner.traces import Estimate, Record
 from leonardo.quiz.tables import classroom, person, question_version
 
@@ -45,7 +51,11 @@ _lesson, _topic = tables.lesson.c, tables.topic.c
 _class_id = bindparam("class_id", type_=_lesson.class_id.type)
 _situation = Prepared(
     SITUATIONS.where(question_version.c.id == bindparam("version_id")).add_columns(
-        select(func.count()).where(_lesson.class_id == _class_id).scalar_subquery().label("lessons")
+        *STANDING,
+        select(func.count())
+        .where(_lesson.class_id == _class_id)
+        .scalar_subquery()
+        .label("lessons"),
     )
 )
 _change_record = Upsert(_adding_changes)
@@ -78,7 +88,7 @@ def learn(
     """
     owner = {"person_id": person_id, "class_id": class_id}
     row = _situation(db, {**owner, "version_id": version_id}).one()
-    situation = situation_of(row)
+    situation = situation_of(row, Standing.of(row))
     chance, past, record, lesson = update(situation, credit, at.timestamp())
 
     # The first write: its foreign key waits out a rebuild, before we hold a row that it needs.

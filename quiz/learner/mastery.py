@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from math import log
 from statistics import fmean
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from leonardo.core.storage.prepared import Prepared
 from leonardo.quiz.learner import tables
 from leonardo.quiz.learner.model import ability
 from leonardo.quiz.learner.topics import topic_key, topic_of
-from leonardo.quiz.learner.traces import Trace, level_of, logistic
+from leonardo.quiz.learner.traces import NO_TRACE, Trace, level_of, logistic
 from leonardo.quiz.questions import Topic
 
 STARTING_LEVEL = 2
@@ -28,10 +27,6 @@ class Mastery(NamedTuple):
     answers: int
     mastered: bool
 
-    def difficulty_for(self, chance: float) -> float:
-        """About the difficulty at which the student has this chance."""
-        return log(self.chance / (1 - self.chance)) - log(chance / (1 - chance))
-
 
 class Knowledge(NamedTuple):
     """One student's, in one class."""
@@ -41,7 +36,7 @@ class Knowledge(NamedTuple):
 
     def of(self, topic: Topic) -> Mastery:
         """A topic that they have not met is judged by their overall ability."""
-        trace = self.topics.get(topic_key(topic), Trace())
+        trace = self.topics.get(topic_key(topic), NO_TRACE)
         chance = logistic(ability(self.overall, trace))
         return Mastery(chance, student_level(self.overall, trace), trace.answers, trace.mastered)
 
@@ -93,4 +88,4 @@ def class_mastery(students: Iterable[Knowledge]) -> dict[Topic, ClassMastery]:
 
 
 def _knowledge(by_subject: dict[str, Trace]) -> Knowledge:
-    return Knowledge(by_subject.pop("", Trace()), by_subject)
+    return Knowledge(by_subject.pop("", NO_TRACE), by_subject)

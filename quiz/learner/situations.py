@@ -1,15 +1,25 @@
-"""Reading, in one statement, all that bears on a student's chance at some questions."""
+"""Reading all that bears on a student's chance at some questions."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
 
-from sqlalchemy import Text, bindparam, case, cast, select
+from sqlalchemy import Connection, Text, bindparam, case, cast, select
 
 from leonardo.core.storage.columns import AnyRow
+from leonardo.core.storage.prepared import Prepared
 from leonardo.quiz.learner import tables
 from leonardo.quiz.learner.calibration import Calibration
 from leonardo.quiz.learner.model import Situation
 from leonardo.quiz.learner.topics import QUESTION_TOPIC_KEY
-from leonardo.quiz.learner.traces import NEW_TOPIC, Estimate, Past, Record, Trace, level_of
+from leonardo.quiz.learner.traces import (
+    NEW_TOPIC,
+    NO_TRACE,
+    Estimate,
+    Past,
+    Record,
+    Trace,
+    level_of,
+)
 from leonardo.quiz.tables import question, question_version
 
 _record, _topic, _calibration = tables.record.c, tables.topic.c, tables.calibration.c
@@ -26,19 +36,32 @@ def _own_trace(scope: str, subject: Any) -> Any:
     )
 
 
-# Takes `person_id` and `class_id`, and wants a condition on the versions.
+class Standing(NamedTuple):
+    """What bears alike on every question."""
+
+    overall: Trace
+    weights: Sequence[float]
+
+    @classmethod
+    def of(cls, row: AnyRow) -> Self:
+        return cls(row.overall or NO_TRACE, row.weights or Calibration().weights)
+
+
+# These two take `person_id` and `class_id`. The second wants a condition on the versions.
+STANDING = (
+    _own_trace("overall", "").label("overall"),
+    select(_calibration.weights)
+    .where(_calibration.class_id == _class_id)
+    .scalar_subquery()
+    .label("weights"),
+)
 SITUATIONS = (
     select(
-        _own_trace("overall", ""),
         _own_trace("topic", QUESTION_TOPIC_KEY),
         _own_trace("question", cast(question.c.id, Text)),
         *(_record[name] for name in Record._fields),
         _topic.difficulty.label("topic_difficulty"),
         _topic.precision.label("topic_precision"),
-        select(_calibration.weights)
-        .where(_calibration.class_id == _class_id)
-        .scalar_subquery()
-        .label("weights"),
         # The teacher's level counts only until the class's first answer.
         case((_record.answers.is_(None), question_version.c.content)).label("unanswered"),
         question_version.c.id.label("version_id"),
@@ -54,12 +77,19 @@ SITUATIONS = (
 )
 
 
-def situation_of(row: AnyRow) -> Situation:
+_standing = Prepared(select(*STANDING))
+
+
+def standing_of(db: Connection, person_id: int, class_id: int) -> Standing:
+    return Standing.of(_standing(db, {"person_id": person_id, "class_id": class_id}).one())
+
+
+def situation_of(row: AnyRow, standing: Standing) -> Situation:
     return Situation(
-        Past(*[trace or Trace() for trace in row[:3]]),
-        Record.at_level(row.unanswered.level) if row.unanswered else Record(*row[3:7]),
+        Past(standing.overall, row[0] or NO_TRACE, row[1] or NO_TRACE),
+        Record.at_level(row.unanswered.level) if row.unanswered else Record._make(row[2:6]),
         Estimate(row.topic_difficulty, row.topic_precision) if row.topic_precision else NEW_TOPIC,
-        row.weights or Calibration().weights,
+        standing.weights,
     )
 
 

@@ -57,6 +57,9 @@ class Trace(NamedTuple):
         )
 
 
+NO_TRACE = Trace()
+
+
 class Past(NamedTuple):
     """A student's three traces that bear on one question."""
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from leonardo.adapters.chat.quizzing.boards import board_of
 from leonardo.adapters.chat.quizzing.marking import marked, unmarked
 from leonardo.adapters.chat.quizzing.options import choices_of
-from leonardo.adapters.chat.screens import Placement, Screen, Signal, button, in_rows
+from leonardo.adapters.chat.screens import Button, Placement, Screen, Signal, button, in_rows
 from leonardo.adapters.chat.turn import Turn
 from leonardo.quiz.answers import HINTED_SHARE
 from leonardo.quiz.asking import Answer, Asked
@@ -47,11 +47,13 @@ def verdict(turn: Turn, asked: Asked, answer: Answer, comment: str = "") -> Scre
         italic(turn.say("Half marks, for the hint.")) if unaided != answer else "",
         spoken(comment),
     )
-    flag = replace(button(turn.say("🚩 Report a mistake"), "flag", asked.id), is_aside=True)
     may_dispute = unaided.credit < 1 and answer.response not in (None, Response())
-    return Screen(
-        text, in_rows([flag] if may_dispute else []), _slot(asked), placement=Placement.IN_PLACE
-    )
+    buttons = in_rows([_flag(turn, asked)]) if may_dispute else ()
+    return Screen(text, buttons, _slot(asked), placement=Placement.IN_PLACE)
+
+
+def _flag(turn: Turn, asked: Asked) -> Button:
+    return replace(button(turn.say("🚩 Report a mistake"), "flag", asked.id), is_aside=True)
 
 
 def withdrawn(turn: Turn, asked: Asked) -> list[Screen]:

@@ -18,10 +18,9 @@ from leonardo.quiz.questions import Kind, Response
 
 def answer_by_tap(turn: Turn, asked_id: int, place: int) -> Replies:
     def act(asked: Asked) -> Replies:
-        choice = _choice_at(turn, asked, place)
-        if choice is None or not asked.question.takes_one_tap:
+        if place >= len(asked.option_order) or not asked.question.takes_one_tap:
             return not_yours(turn)
-        return choose(turn, asked, (choice.option_id,))
+        return choose(turn, asked, (asked.option_order[place],))
 
     return if_waiting(turn, asked_id, act)
 

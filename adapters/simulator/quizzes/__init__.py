@@ -16,8 +16,7 @@ from leonardo.core.dialogue import Comment, comment_on
 from leonardo.core.domains import domain_name
 from leonardo.core.message import StandardMessage
 from leonardo.core.phrases.curating import known_phrases
-from leonardo.core.phrases.memory import Memory, StoredMemory
-from leonardo.core.vocabulary import Subtype
+from leonardo.core.phrases.memory import Memory, Shelf, StoredMemory
 from leonardo.quiz.banks import domains_of, in_language, open_banks
 from leonardo.quiz.classes import Classroom, get_class
 from leonardo.quiz.questions import Topic
@@ -69,12 +68,12 @@ class _Witness:
     memory: Memory
     phrase_id: int = 0
 
-    def heard(self, subtype: Subtype) -> dict[int, int]:
-        return dict(self.memory.heard(subtype))
+    def heard(self, shelf: Shelf) -> dict[int, int]:
+        return dict(self.memory.heard(shelf))
 
-    def remember(self, subtype: Subtype, phrase_id: int, turn: int) -> None:
+    def remember(self, shelf: Shelf, phrase_id: int, turn: int) -> None:
         self.phrase_id = phrase_id
-        self.memory.remember(subtype, phrase_id, turn)
+        self.memory.remember(shelf, phrase_id, turn)
 
 
 class _Quizmaster:

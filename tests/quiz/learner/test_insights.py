@@ -8,6 +8,8 @@ from leonardo.core.history import History
 from leonardo.quiz.asking import latest_asked
 from leonardo.quiz.learner.forecasts import forecasts
 from leonardo.quiz.learner.mastery import class_knowledge, class_mastery, knowledge_of
+from leonardo.quiz.learner.situations import standing_of
+from leonardo.quiz.learner.traces import level_of
 from leonardo.quiz.moments import answer_message, greeting_message
 from leonardo.quiz.questions import Topic
 from tests.quiz.learner.school import JOINS, KEYS, School
@@ -17,6 +19,10 @@ from tests.quiz.learner.school import JOINS, KEYS, School
 def db(database):
     with database.transaction() as connection:
         yield connection
+
+
+def forecasts_for(db, person_id, class_id, versions, now):
+    return forecasts(db, person_id, class_id, standing_of(db, person_id, class_id), versions, now)
 
 
 def test_an_answer_tells_of_runs_comebacks_and_questions_once_missed(db):
@@ -53,8 +59,6 @@ def test_mastery_is_by_topic_for_a_student_and_for_the_class(db):
     ana, rui = (knowledge_of(db, school.student(db, n), school.class_id) for n in ("Ana", "Rui"))
     assert list(ana.by_topic()) == [KEYS, JOINS]
     assert ana.of(KEYS).chance < ana.of(Topic("DB", "Views")).chance < ana.of(JOINS).chance
-    assert ana.of(JOINS).difficulty_for(0.75) > ana.of(KEYS).difficulty_for(0.75)
-    assert ana.of(JOINS).difficulty_for(ana.of(JOINS).chance) == 0
     everyone = class_knowledge(db, school.class_id)
     assert everyone == {school.student(db, "Ana"): ana, school.student(db, "Rui"): rui}
     assert list(class_mastery(everyone.values()).items()) == [
@@ -75,8 +79,8 @@ def test_the_message_has_the_students_level_and_what_is_hard_for_this_class(db):
     levels = [message(f"Student {n}", 2, 0).question_level for n in range(15)]
     assert levels == sorted(levels)
     assert (levels[0], levels[-1] >= 4) == (2, True)
-    elsewhere = forecasts(db, 1, School(db).class_id, school.versions, school.now())
-    assert elsewhere[school.versions[2]].level == 2
+    elsewhere = forecasts_for(db, 1, School(db).class_id, school.versions, school.now())
+    assert level_of(elsewhere[school.versions[2]].difficulty) == 2
 
     rising = [message("Eva", 6 + n % 6, 1).student_level for n in range(18)]
     assert rising == sorted(rising)
@@ -94,10 +98,10 @@ def test_a_forecast_is_the_chance_that_the_next_answer_is_given(db):
     ana = school.student(db, "Ana")
     for number in (2, 11):
         answered_at = school.now() + timedelta(minutes=1, seconds=9)
-        found = forecasts(db, ana, school.class_id, school.versions, answered_at)
+        found = forecasts_for(db, ana, school.class_id, school.versions, answered_at)
         forecast = found[school.versions[number]]
         assert forecast.chance == school.answer(db, "Ana", number, 1).chance
-        assert (forecast.topic, forecast.trace.answers) == {2: (JOINS, 8), 11: (KEYS, 0)}[number]
+        assert forecast.past.question.answers == {2: 8, 11: 0}[number]
     assert set(found) == set(school.versions)
 
 
