@@ -38,3 +38,9 @@ def group_at(platform: str, place_id: int, address: Address) -> Recipient:
 
 def is_group(account: Account) -> bool:
     return account.external_id.startswith(_GROUP)
+
+
+def may_not_post(turn: Turn) -> str:
+    return turn.say(
+        "I may not post in this channel. Let me view it and send messages here, or use another."
+    )

@@ -42,7 +42,8 @@ class Group:
     title: str
     replies_privately: bool  # Whether the bot can answer there so that only the sender sees it.
     sender_is_admin: bool = False
-    address: Address = field(default_factory=dict)  # To post where everyone there sees it.
+    # To post where everyone there sees it. Empty in a channel where the bot may only reply.
+    address: Address = field(default_factory=dict)
     channel: str = ""  # Where a part of it can have a class of its own: that part, as a chat.
     channel_title: str = ""
 

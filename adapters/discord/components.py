@@ -1,12 +1,14 @@
 """Buttons and forms as Discord components.
 
-Each view is stopped before it is sent, so that the library keeps nothing in memory: taps and
-forms are routed by their ids, which works the same after a restart.
+The library is left nothing to keep in memory: taps and forms are routed by their ids, which works
+the same after a restart.
 """
 
-from discord import ButtonStyle, TextStyle, ui
+from typing import Any
 
-from leonardo.adapters.chat.screens import Form, Rows, in_rows
+from discord import ButtonStyle, ComponentType, TextStyle, ui
+
+from leonardo.adapters.chat.screens import Button, Form, Rows, in_rows
 from leonardo.adapters.chat.splitting import clipped, utf16_length
 
 FORM_PREFIX = "form:"
@@ -17,22 +19,20 @@ MAX_LABEL_LENGTH = 80
 MAX_TITLE_LENGTH = 45
 MAX_HINT_LENGTH = 100
 MAX_TEXT_LENGTH = 4000
+_ROW = {"type": ComponentType.action_row.value}
+_BUTTON = {"type": ComponentType.button.value, "style": ButtonStyle.secondary.value}
 
 
-def view_of(rows: Rows) -> ui.View:
+def action_rows(rows: Rows) -> list[dict[str, Any]]:
     if len(rows) > MOST_ROWS:
         buttons = [button for row in rows for button in row]
         rows = in_rows(buttons, min(-(-len(buttons) // MOST_ROWS), MOST_IN_A_ROW))
-    view = ui.View(timeout=None)
-    for number, row in enumerate(rows):
-        for button in row:
-            label = clipped(button.label, MAX_LABEL_LENGTH)
-            data = LINK_PREFIX + button.data if button.opens_private_chat else button.data
-            view.add_item(
-                ui.Button(style=ButtonStyle.secondary, label=label, custom_id=data, row=number)
-            )
-    view.stop()
-    return view
+    return [{**_ROW, "components": list(map(_button, row))} for row in rows if row]
+
+
+def _button(button: Button) -> dict[str, Any]:
+    data = LINK_PREFIX + button.data if button.opens_private_chat else button.data
+    return {**_BUTTON, "label": clipped(button.label, MAX_LABEL_LENGTH), "custom_id": data}
 
 
 def modal_of(form: Form) -> ui.Modal:

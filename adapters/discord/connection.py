@@ -1,6 +1,7 @@
 """One connection to the gateway, made again whenever it fails."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable
 from datetime import datetime
 
@@ -19,13 +20,29 @@ _CLOSED_FOR_GOOD = {
     4004: LOGIN_REFUSED,
     4011: "Discord: the bot is in too many servers for its shards. Raise LEONARDO_DISCORD_SHARDS.",
 }
+SPARE_CONNECTIONS = 20  # Of the day's allowance, for shards that connect at the same time.
+
+logger = logging.getLogger(__name__)
+
+
+async def connect(client: discord.Client) -> None:
+    """Discord resets the token of a bot that uses up its day's connections, as a crash loop can."""
+    _, _, limit = await client.http.get_bot_gateway()
+    if limit["remaining"] <= SPARE_CONNECTIONS:
+        seconds = limit["reset_after"] / 1000
+        logger.warning(
+            "Discord: the bot has connected too often today, so I'll wait %d minutes. "
+            "Is something restarting it?",
+            seconds // 60,
+        )
+        await asyncio.sleep(seconds)
+    await client.connect(reconnect=False)
 
 
 class Connection:
     def __init__(
         self, title: str, clock: Callable[[], datetime], new_client: Callable[[], discord.Client]
     ) -> None:
-        # Discord resets the token of a bot that connects 1,000 times in a day.
         self.reachability = Reachability(title, clock, longest_wait=120)
         self._new_client = new_client
         self.client = self._watched_client()

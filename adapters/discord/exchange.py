@@ -7,7 +7,7 @@ from http import HTTPStatus
 from typing import TypeVar
 
 import aiohttp
-from discord import HTTPException, Interaction, InteractionResponse, InteractionType
+from discord import HTTPException, Interaction, InteractionType
 
 from leonardo.adapters.chat.events import Address
 
@@ -34,7 +34,8 @@ class Exchange:
         self._lock = asyncio.Lock()
         self._attempted = False
         self._is_thinking = False
-        self._watchdog = asyncio.create_task(self._defer_after(PATIENCE_SECONDS))
+        self._watchdog = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, self._run_late)
+        self._deferring: asyncio.Task[None] | None = None
 
     def came_from(self, message: Address) -> bool:
         """Whether the button that was tapped, or that opened the modal, is on this message."""
@@ -47,7 +48,7 @@ class Exchange:
         is_public = source and self.interaction.guild_id and not source.flags.ephemeral
         return bool(is_public) and self.came_from(message)
 
-    async def respond(self, how: Callable[[InteractionResponse], Awaitable[T]]) -> T | None:
+    async def respond(self, how: Callable[[Interaction], Awaitable[T]]) -> T | None:
         """Give the first response. None if it has been given, and a follow-up must do instead."""
         async with self._lock:
             if self._attempted:
@@ -55,7 +56,7 @@ class Exchange:
             self._attempted = True
             try:
                 async with asyncio.timeout(GIVE_UP_SECONDS):
-                    return await how(self.interaction.response)
+                    return await how(self.interaction)
             except HTTPException as error:
                 self._attempted = not is_refusal(error)  # Discord is still waiting for one.
                 raise
@@ -64,20 +65,19 @@ class Exchange:
         self._attempted = self.has_reply = True
 
     async def finish(self) -> None:
-        await self.defer()
         self._watchdog.cancel()
+        await self.defer()
         if self._is_thinking and not self.has_reply:  # It would think for a quarter of an hour.
             with suppress(*FAILURES):
                 await self.interaction.delete_original_response()
 
-    async def _defer_after(self, seconds: float) -> None:
-        await asyncio.sleep(seconds)
-        await self.defer()
+    def _run_late(self) -> None:
+        self._deferring = asyncio.create_task(self.defer())
 
     async def defer(self) -> None:
         # A tap's deferral shows nothing. Any other shows "thinking" until the first follow-up.
         thinking = self.interaction.type is not InteractionType.component
-        ephemeral = self.interaction.guild_id is not None
+        how = {"thinking": thinking, "ephemeral": self.interaction.guild_id is not None}
         with suppress(*FAILURES):
-            if await self.respond(lambda r: r.defer(thinking=thinking, ephemeral=ephemeral)):
+            if await self.respond(lambda it: it.response.defer(**how)):
                 self._is_thinking = thinking

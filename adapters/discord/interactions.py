@@ -1,7 +1,7 @@
 """Interactions and direct messages as chat events."""
 
 from collections.abc import Iterator
-from typing import Any, cast
+from typing import cast
 
 from discord import AppCommandOptionType, Guild, Interaction, InteractionType, Message, Thread
 
@@ -15,13 +15,12 @@ from leonardo.adapters.chat.events import (
     TextSent,
     Upload,
 )
+from leonardo.adapters.discord.bodies import Json
 from leonardo.adapters.discord.components import FORM_PREFIX, LINK_PREFIX
 from leonardo.quiz.people import Account
 
 PLATFORM = "discord"
 ORIGINAL = "@original"  # The message that an interaction's first response made or changed.
-
-Json = dict[str, Any]
 
 
 def event_of(interaction: Interaction) -> Event:
@@ -81,15 +80,22 @@ def _group_of(interaction: Interaction) -> Group:
     if isinstance(channel, Thread):  # A thread is in its channel's class.
         channel_id, channel = channel.parent_id, channel.parent
     permissions = interaction.permissions
+    address = {"guild": str(interaction.guild_id), "channel": str(interaction.channel_id)}
     return Group(
         chat=str(interaction.guild_id),
         title=interaction.guild.name if interaction.guild else "",
         replies_privately=True,
         sender_is_admin=permissions.manage_guild or permissions.administrator,
-        address={"guild": str(interaction.guild_id), "channel": str(interaction.channel_id)},
+        address=address if _bot_may_post(interaction) else {},
         channel=f"{interaction.guild_id}/{channel_id}",
         channel_title=getattr(channel, "name", ""),
     )
+
+
+def _bot_may_post(interaction: Interaction) -> bool:
+    ours, in_thread = interaction.app_permissions, isinstance(interaction.channel, Thread)
+    may_write = ours.send_messages_in_threads if in_thread else ours.send_messages
+    return ours.administrator or (ours.view_channel and may_write)
 
 
 def _action(interaction: Interaction) -> Action:

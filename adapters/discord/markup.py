@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from leonardo.adapters.chat.splitting import split_text, utf16_length
-from leonardo.quiz.richtext import RichText, Span, Style
+from leonardo.quiz.richtext import RichText, Span, Style, plain
 
 MAX_MESSAGE_LENGTH = 2000
 
@@ -20,6 +20,7 @@ _ACTIVE = re.compile(
     """,
     re.VERBOSE,
 )
+_MAY_BE_MARKUP = re.compile(r"[\\*_~|`\[<@:#>+-]|\d[.)]")  # A quick look spares most lines.
 _ENDS_IN_A_LINK = re.compile(r"(?<!\\):(?=//\S*\Z)")
 _OPENS_A_BLOCK = re.compile(
     r"^([ \t]*(?:\d+(?=[.)]))?)((?<=\d)[.)](?= )|(?<!\d)[#>+-])", re.MULTILINE
@@ -27,10 +28,15 @@ _OPENS_A_BLOCK = re.compile(
 
 
 def markdown_messages(text: RichText) -> list[str]:
+    whole = _markdown(text)
+    if utf16_length(whole) <= MAX_MESSAGE_LENGTH:
+        return [whole] if plain(text).strip() else []
     return [_markdown(piece) for piece in split_text(text, _fits, MAX_MESSAGE_LENGTH)]
 
 
 def escaped(text: str) -> str:
+    if not _MAY_BE_MARKUP.search(text):
+        return text
     return _OPENS_A_BLOCK.sub(r"\1\\\2", _ACTIVE.sub(r"\\\g<0>", text))
 
 

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import Any, cast
 
+import aiohttp
 import discord
 import yarl
 from discord import Interaction, InteractionType, app_commands
@@ -20,8 +21,9 @@ from leonardo.adapters.chat.events import Address, Event, Upload
 from leonardo.adapters.chat.outbox import Letter
 from leonardo.adapters.chat.splitting import clipped
 from leonardo.adapters.chat.timers import Timer
-from leonardo.adapters.discord.connection import Connection
-from leonardo.adapters.discord.courier import Courier
+from leonardo.adapters.discord.calls import Calls
+from leonardo.adapters.discord.connection import Connection, connect
+from leonardo.adapters.discord.courier import Courier, is_needed
 from leonardo.adapters.discord.exchange import FAILURES, PATIENCE_SECONDS, Exchange
 from leonardo.adapters.discord.interactions import (
     PLATFORM,
@@ -36,6 +38,7 @@ from leonardo.quiz.richtext import rich
 GREETS_WITHIN = timedelta(hours=1)
 MOST_SUGGESTIONS = 25
 MAX_SUGGESTION_LENGTH = 100
+_PING_TIMEOUT = aiohttp.ClientTimeout(total=5)
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
@@ -76,12 +79,12 @@ class DiscordPlatform:
         if self._client.is_closed():
             raise TryLater
         exchange = self._exchanges.get(letter.recipient.address.get("token", ""))
-        courier = Courier(self._client, letter.recipient, exchange)
+        courier = Courier(Calls(self._client), letter.recipient, exchange, is_needed(letter.screen))
         return await courier.post(letter, self._dispatcher.gallery)
 
     async def ping(self) -> None:
         try:
-            await self._client.http.request(Route("GET", "/users/@me"))
+            await self._client.http.request(Route("GET", "/users/@me"), timeout=_PING_TIMEOUT)
         except FAILURES:
             raise TryLater from None
 
@@ -103,7 +106,7 @@ class DiscordPlatform:
 
     async def _use(self, client: discord.Client) -> None:
         await self._publish_menu()
-        await client.connect(reconnect=False)
+        await connect(client)
 
     async def _publish_menu(self) -> None:
         if self._menu_is_published:
@@ -162,7 +165,7 @@ class DiscordPlatform:
     async def _answer(self, exchange: Exchange, event: Event) -> None:
         async def acknowledge(notice: str) -> None:
             if notice:
-                courier = Courier(self._client, event.sender, exchange)
+                courier = Courier(Calls(self._client), event.sender, exchange)
                 with suppress(TryLater, Undeliverable):
                     for piece in courier.written(rich(notice)):
                         await courier.send(Content(piece))
@@ -180,9 +183,7 @@ class DiscordPlatform:
         offered: dict[str, str] = {}
         with suppress(TimeoutError):  # Suggestions cannot be deferred, so late ones are none.
             async with asyncio.timeout(PATIENCE_SECONDS):
-                offered = await self._dispatcher.writer.run(
-                    lambda db: self._conversation.suggest(db, event, *typed)
-                )
+                offered = await self._dispatcher.suggest(event, *typed)
         choices = [
             app_commands.Choice(name=clipped(label, MAX_SUGGESTION_LENGTH), value=value)
             for value, label in list(offered.items())[:MOST_SUGGESTIONS]

@@ -14,7 +14,7 @@ from leonardo.adapters.chat.cluster.sharing import share_of
 from leonardo.adapters.chat.delivery.dispatcher import Dispatcher
 from leonardo.adapters.chat.delivery.writer import Writer
 from leonardo.adapters.chat.timers import Timer
-from leonardo.adapters.discord.connection import Connection
+from leonardo.adapters.discord.connection import Connection, connect
 from leonardo.adapters.discord.exchange import GIVE_UP_SECONDS
 from leonardo.adapters.discord.platform import DiscordPlatform
 from leonardo.core.errors import SetupError
@@ -108,7 +108,7 @@ class ShardedDiscord(DiscordPlatform):
 
     async def _connect(self, client: discord.Client) -> None:
         await self._await_turn_to_identify(client.shard_id or 0)  # The library waits a minute only.
-        await client.connect(reconnect=False)
+        await connect(client)
 
     async def _await_turn_to_identify(self, number: int) -> None:
         """It books no turn ahead, which would go to waste if the shard moved meanwhile."""

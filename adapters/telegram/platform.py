@@ -77,6 +77,8 @@ class TelegramPlatform:
     async def ping(self) -> None:
         try:
             await self._bot.get_me()
+        except RetryAfter as error:
+            raise TryLater(seconds_to_wait(error)) from None
         except TelegramError:
             raise TryLater from None
 

@@ -16,6 +16,7 @@ class Fault:
     def __init__(self, when, status, retry_after, times):
         self.status = status
         self.retry_after = retry_after
+        self.is_global = False  # Of a 429 on Discord.
         self.hits = 0
         self._matches = _as_predicate(when)
         self._times = times

@@ -79,6 +79,15 @@ class Dispatcher:
             await acknowledge(outcome.notice)
         return outcome
 
+    async def suggest(self, event: Event, command: str, name: str, typed: str) -> dict[str, str]:
+        """Typing has a ration of its own, so that it cannot use up the command that it leads to."""
+        typist = ("typing", event.sender.account)
+        if self._throttle and self._throttle.judge(typist, waiting=0) is not Verdict.ADMIT:
+            return {}
+        return await self.writer.run(
+            lambda db: self.conversation.suggest(db, event, command, name, typed)
+        )
+
     async def write_off_ignored(self) -> None:
         """Mark them as handled, many to a commit, so that no later start replays them."""
         events, self._ignored, now = self._ignored, [], self.conversation.clock()

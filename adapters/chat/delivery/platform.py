@@ -83,7 +83,7 @@ class Platform(Protocol):
         """Send or edit, and return the message. Raises TryLater or Undeliverable."""
 
     async def ping(self) -> None:
-        """Make a call that changes nothing. Raises TryLater."""
+        """Make a call that changes nothing. Raises TryLater, and soon if the call hangs."""
 
     async def download(self, upload: Upload) -> bytes:
         """Raises DownloadFailed."""

@@ -8,12 +8,10 @@ from collections.abc import Sequence
 from leonardo.adapters.chat.delivery.dispatcher import Dispatcher
 from leonardo.adapters.chat.delivery.platform import Platform
 from leonardo.adapters.chat.delivery.sweeper import Sweeper
+from leonardo.adapters.chat.delivery.workshop import OBJECTS_BETWEEN_COLLECTIONS
 from leonardo.core.errors import SetupError
 
 GRACE_SECONDS = 5
-# A hall's taps are all alive at once. At Python's usual pace, looking for garbage among them took
-# a quarter of the time.
-OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 logger = logging.getLogger(__name__)
 

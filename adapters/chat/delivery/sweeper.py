@@ -39,9 +39,17 @@ class Sweeper:
         self._in_lanes: set[Hashable] = set()
         self._failures: Counter[Signal] = Counter()
         self._swept_at = time.monotonic()
+        self._pinging: asyncio.Task[bool] | None = None
 
     async def run(self) -> None:
         """Until cancelled."""
+        try:
+            await self._keep_sweeping()
+        finally:
+            if self._pinging:
+                self._pinging.cancel()
+
+    async def _keep_sweeping(self) -> None:
         name = self._platform.name
         if not self._platform.is_shared:
             await self._writer.run(lambda db: outbox.release(db, name, self._clock()))
@@ -76,14 +84,21 @@ class Sweeper:
 
     async def _is_answering(self) -> bool:
         """A connection that has gone silent looks just like a student who is thinking."""
-        heard_at = self._dispatcher.heard_at
-        if time.monotonic() - heard_at[self._platform.name] > QUIET_SECONDS:
-            try:
-                async with asyncio.timeout(PING_SECONDS):
-                    await self._platform.ping()
-            except (TimeoutError, TryLater):
-                return False
-            heard_at[self._platform.name] = time.monotonic()
+        if time.monotonic() - self._dispatcher.heard_at[self._platform.name] <= QUIET_SECONDS:
+            return True
+        # A slow one is left to finish: it may be waiting out a 429, which a new one would ignore.
+        if self._pinging is None or self._pinging.done():
+            self._pinging = asyncio.create_task(self._ping())
+        await asyncio.wait([self._pinging], timeout=PING_SECONDS)
+        return self._pinging.done() and self._pinging.result()
+
+    async def _ping(self) -> bool:
+        try:
+            await self._platform.ping()
+        except TryLater as later:
+            await asyncio.sleep(later.seconds or 0)
+            return False
+        self._dispatcher.heard_at[self._platform.name] = time.monotonic()
         return True
 
     def _queue(self, key: Hashable, account: Account, job: Callable[[], Awaitable[None]]) -> None:

@@ -2,11 +2,9 @@
 
 import time
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from enum import Enum, auto
-
-from leonardo.quiz.people import Account
 
 BURST = 40  # Events at once: more than the longest question takes, with every tap doubled.
 RATE = 3.0  # Events a second, for as long as they like.
@@ -29,14 +27,14 @@ class _Allowance:
 class Throttle:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
-        self._allowances: OrderedDict[Account, _Allowance] = OrderedDict()  # By last use.
+        self._allowances: OrderedDict[Hashable, _Allowance] = OrderedDict()  # By last use.
 
-    def judge(self, account: Account, waiting: int) -> Verdict:
+    def judge(self, who: Hashable, waiting: int) -> Verdict:
         """`waiting` counts their events behind this one: slow replies must not hide a flood."""
         now = self._clock()
         self._forget_before(now - _REFILL_SECONDS)
-        allowance = self._allowances.pop(account, None) or _Allowance(BURST, now)
-        self._allowances[account] = allowance
+        allowance = self._allowances.pop(who, None) or _Allowance(BURST, now)
+        self._allowances[who] = allowance
         allowance.left, allowance.at = min(allowance.left + (now - allowance.at) * RATE, BURST), now
         if allowance.left >= 1 and waiting < BURST:
             allowance.left -= 1

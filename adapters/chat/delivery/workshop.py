@@ -16,7 +16,9 @@ from typing import TypeVar
 T = TypeVar("T")
 
 MOST_WORKERS = 2  # Each starts only when it is needed, and keeps its dictionaries loaded.
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # Or a large file is scanned again and again as it is read.
+# A hall's taps, or a large file's parts, are all alive at once. At Python's usual pace, looking for
+# garbage among them takes a quarter of the time.
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 # Never a plain fork, which would copy this process's threads' locks and its connections.
 _START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
 
@@ -51,7 +53,7 @@ def _serve_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group.
     logging.root.addHandler(logging.NullHandler())  # A library's complaint may quote a file.
     logging.captureWarnings(True)
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     Thread(target=_die_with_parent, daemon=True).start()
 
 

@@ -1,6 +1,11 @@
 """What is Discord's own: suggestions, modals, and tokens that expire."""
 
+import time
+
+from leonardo.adapters.chat.delivery import sweeper
+from leonardo.adapters.chat.delivery.throttle import BURST
 from leonardo.adapters.chat.tables import outbox
+from leonardo.quiz.tables import place
 
 
 def test_bank_names_are_suggested_in_the_students_language(discord):
@@ -66,3 +71,70 @@ def test_an_answer_can_be_typed_in_a_direct_message(discord):
     ana.sends("quiz", bank="one")
     ana.types("lima")
     assert "Score: 1/1" in ana.reads
+
+
+def test_a_long_question_comes_whole_by_direct_message_when_discord_allows_one(discord):
+    long = "Far " + "and away " * 250
+    discord.add_bank("long", f"{long}one?{{=a ~b}}\n\n{long}two?{{=a ~b}}")
+    group = discord.server.group("9B")
+    ana = discord.student(group=group)
+    ana.sends("quiz", group, bank="long")
+    outage = discord.server.fail("Question 2 of 2", retry_after=0.01)
+    ana.taps("a")
+    outage.lift()
+    discord.server.throttles_direct_messages = True
+    discord.server.expire_tokens()
+    discord.clock.advance(minutes=16)
+    discord.server.wait_for(lambda: discord.count(outbox, outbox.c.failures > 1))
+
+    discord.server.throttles_direct_messages = False
+    discord.clock.advance(minutes=2)
+    ana.waits_for("Question 2 of 2")
+    opening, ending = (m for m in ana.user.messages if m.chat_id == ana.user.chat.id)
+    assert opening.text.startswith("Question 2 of 2")
+    assert ending.buttons
+
+
+def test_a_ping_waits_out_a_global_429_and_bars_nothing_afterwards(discord, monkeypatch):
+    monkeypatch.setattr(sweeper, "PING_SECONDS", 0.05)
+    monkeypatch.setattr(sweeper, "QUIET_SECONDS", 0)
+    ana = discord.student()
+    ana.sends("quiz", bank="capitals", seconds=20)
+    limit = discord.server.fail(lambda call: call.method == "login", retry_after=1, times=1)
+    limit.is_global = True
+    discord.clock.advance(seconds=20)
+    ana.waits_for("here it is again")
+    assert limit.hits
+
+
+def test_a_channel_that_is_closed_to_the_bot_is_not_used_for_announcements(discord):
+    group = discord.server.group("9B")
+    staff = group.channel("staff")
+    staff.is_closed_to_the_bot = True
+    rita = discord.student("Rita", group=group, admin=True)
+    rita.sends("corpus list", staff)
+    for command, options in [("live", {}), ("class", {"code": "here"})]:
+        rita.sends(command, staff, **options)
+        assert rita.reads.startswith("I may not post in this channel.")
+    assert discord.count(place, place.c.address.is_not(None)) == 0
+    rita.sends("corpus list", group)
+    assert discord.count(place, place.c.address.is_not(None)) == 1
+
+
+def test_the_days_last_connections_are_left_unused(discord, caplog):
+    discord.server.start_limit = {"remaining": 3, "reset_after": 700}
+    began = time.monotonic()
+    discord.restart_bot()
+    assert time.monotonic() - began > 0.7
+    assert "connected too often today" in caplog.text
+    caplog.clear()
+
+
+def test_a_flood_of_typing_gets_no_suggestions_and_costs_no_command(discord):
+    discord.restart_bot(LEONARDO_RATE_LIMITS="on")
+    ana = discord.student()
+    offered = [ana.user.suggestions("quiz", "bank", "capi") for _ in range(2 * BURST)]
+    assert offered[0] == ["capitals"]
+    assert [] in offered
+    ana.sends("quiz", bank="capitals")
+    assert "Question 1 of 5" in ana.reads

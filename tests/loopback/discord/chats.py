@@ -6,6 +6,7 @@ from tests.loopback.people import Chat
 MANAGE_SERVER = 1 << 5
 # View Channel, Send Messages, Embed Links, Attach Files and Use Application Commands.
 EVERYDAY_PERMISSIONS = 1 << 10 | 1 << 11 | 1 << 14 | 1 << 15 | 1 << 31
+SEND_MESSAGES, SEND_IN_THREADS = 1 << 11, 1 << 38
 GUILD_CONTEXT, DM_CONTEXT = 0, 1
 PUBLIC_THREAD = 11
 LONG_AGO = "2024-01-01T00:00:00+00:00"
@@ -99,9 +100,12 @@ class Channel(Chat):
         self.members = guild.members
         self._guild = guild
         self._parent = parent
+        self.is_closed_to_the_bot = False
 
     def interaction_fields(self, person):
         fields = self._guild.interaction_fields(person)
+        if self.is_closed_to_the_bot:
+            fields["app_permissions"] = str(EVERYDAY_PERMISSIONS & ~SEND_MESSAGES)
         channel = fields["channel"] | {"id": str(self.id), "name": self.title}
         if self._parent:
             state = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": LONG_AGO}

@@ -10,6 +10,7 @@ CODES = {
     10008: (404, "Unknown Message"),
     10015: (404, "Unknown Webhook"),
     10062: (404, "Unknown interaction"),
+    40003: (400, "You are opening direct messages too fast"),
     40005: (413, "Request entity too large"),
     40060: (400, "Interaction has already been acknowledged."),
     50006: (400, "Cannot send an empty message"),
@@ -47,7 +48,8 @@ def injected(fault):
     if fault.status != 429:
         return http_error(fault.status, bots_fault=False)
     seconds = 1 if fault.retry_after is None else fault.retry_after
-    body = {"message": "You are being rate limited.", "retry_after": seconds, "global": False}
+    body = {"message": "You are being rate limited.", "retry_after": seconds}
+    body["global"] = fault.is_global
     # Without Via, discord.py takes a 429 for a ban and does not retry.
     headers = {"Via": "1.1 google", "Retry-After": str(seconds)}
     return ApiError(429, body, bots_fault=False, headers=headers)

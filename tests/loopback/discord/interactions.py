@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from tests.loopback.discord import messages
-from tests.loopback.discord.chats import EVERYDAY_PERMISSIONS
+from tests.loopback.discord.chats import EVERYDAY_PERMISSIONS, SEND_IN_THREADS
 from tests.loopback.discord.errors import coded, invalid
 from tests.loopback.discord.ids import APPLICATION_ID, snowflake
 from tests.loopback.discord.limits import MAX_FILE_BYTES
@@ -135,7 +135,7 @@ class Interaction:
             "locale": self.person.locale,
             "context": self.chat.context,
             "channel_id": str(self.chat.channel_id),
-            "app_permissions": str(EVERYDAY_PERMISSIONS),
+            "app_permissions": str(EVERYDAY_PERMISSIONS | SEND_IN_THREADS),
             "attachment_size_limit": MAX_FILE_BYTES,
             "entitlements": [],
             **self.chat.interaction_fields(self.person),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from tests.loopback.discord import limits, messages
 from tests.loopback.discord.commands import check_commands
@@ -20,8 +21,11 @@ class Route:
     check: Callable | None = None  # Given the body, before anything takes effect.
 
     def match(self, verb, path):
-        pattern = re.sub(r"{(\w+)}", r"(?P<\1>[^/]+)", self.path)
-        return re.fullmatch(pattern, path) if verb == self.verb else None
+        return self._pattern.fullmatch(path) if verb == self.verb else None
+
+    @cached_property
+    def _pattern(self):
+        return re.compile(re.sub(r"{(\w+)}", r"(?P<\1>[^/]+)", self.path))
 
     @property
     def needs_bot_token(self):
@@ -47,7 +51,7 @@ def get_application(server, call, query):
 
 
 def get_gateway(server, call, query):
-    limit = {"total": 1000, "remaining": 1000, "reset_after": 86_400_000}
+    limit = {"total": 1000, "remaining": 1000, "reset_after": 86_400_000} | server.start_limit
     return {
         "url": server.gateway_url,
         "shards": 1,
@@ -113,6 +117,8 @@ def delete_message(server, call, query, application, token, message):
 
 
 def open_direct_channel(server, call, query):
+    if server.throttles_direct_messages:
+        raise coded(40003, bots_fault=False)
     person = server.people[int(call.params["recipient_id"])]
     return person.chat.interaction_fields(person)["channel"]
 

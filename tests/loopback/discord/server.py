@@ -29,6 +29,8 @@ class DiscordServer(LoopbackServer):
         self.guilds = []
         self.commands = None
         self.interactions = {}  # By token.
+        self.start_limit = {}  # What differs from a whole day's allowance of connections.
+        self.throttles_direct_messages = False
 
     @property
     def api_url(self):

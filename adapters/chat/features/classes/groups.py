@@ -1,6 +1,7 @@
 """A class's groups, servers and channels, and where in them it announces things."""
 
 from leonardo.adapters.chat.access import enter_class, managed_by_id, may_make_classes, place_of
+from leonardo.adapters.chat.announcing import may_not_post
 from leonardo.adapters.chat.features.classes import words
 from leonardo.adapters.chat.features.classes.guard import NotTheirs, taught
 from leonardo.adapters.chat.features.classes.panel import panel
@@ -43,6 +44,8 @@ def announce_here(turn: Turn) -> Replies:
         return [message(turn.say("Send that in a topic or channel of your class's group."))]
     if not managed_by_id(turn, place.class_id):
         return [message(turn.say("Only this class's teachers can do that."))]
+    if not turn.group.address:
+        return [message(may_not_post(turn))]
     places.announce_at(turn.db, place.id, turn.group.address)
     return [message(turn.say("I'll announce {name}'s homework here.", name=turn.classroom.name))]
 
@@ -71,7 +74,8 @@ def attach_here(turn: Turn, classroom: Classroom, secret: str) -> Replies:
     spend(turn.db, secret)
     title = group.channel_title if place.chat == group.channel else group.title
     places.attach(turn.db, place.id, classroom.id, title)
-    places.announce_at(turn.db, place.id, group.address)
+    if group.address:
+        places.announce_at(turn.db, place.id, group.address)
     done = turn.say("Commands here are now about {name}.", name=classroom.name)
     advice = turn.say("If you teach it from another account, link the two with /class.")
     return [message(lines(done, "" if managed_by_id(turn, classroom.id) else advice))]
@@ -94,7 +98,8 @@ def found_in_channel(turn: Turn) -> Replies:
         raise NotTheirs
     name = group.channel_title or turn.say("My class")
     class_id = places.found_class(turn.db, place.id, turn.person.id, name, turn.language, turn.now)
-    places.announce_at(turn.db, place.id, group.address)
+    if group.address:
+        places.announce_at(turn.db, place.id, group.address)
     enter_class(turn, class_id)
     receipt = turn.say("Commands here are now about {name}.", name=name)
     return panel(turn, taught(turn, class_id), receipt)

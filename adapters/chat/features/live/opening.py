@@ -2,6 +2,7 @@
 
 from leonardo.adapters.chat import outbox
 from leonardo.adapters.chat.access import place_of
+from leonardo.adapters.chat.announcing import may_not_post
 from leonardo.adapters.chat.features.live import guard, moves, panel, stage
 from leonardo.adapters.chat.features.live.links import Link, link
 from leonardo.adapters.chat.paging import paged, read_number
@@ -23,6 +24,8 @@ BANKS_A_PAGE = 8
 def request_round(turn: Turn, bank: str) -> Replies:
     if turn.group is None:
         return [Notice(turn.say("Send /live in your class's group or channel, to play there."))]
+    if not turn.group.address:
+        return [Notice(may_not_post(turn))]
     room = room_at(turn.db, place_of(turn, turn.group).id, turn.group.address)
     if not guard.leads(turn, room.class_id):
         return guard.not_the_teacher(turn)
