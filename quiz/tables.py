@@ -94,7 +94,7 @@ roster_row = numbered_table(
     UniqueConstraint("class_id", "person_id"),
 )
 
-_holds_its_name = text("state IN ('released', 'hidden')")
+_is_kept = text("state IN ('released', 'hidden')")
 bank = numbered_table(
     "bank",
     reference("class_id", "classroom"),
@@ -102,15 +102,8 @@ bank = numbered_table(
     Column("name_key", Text, nullable=False),
     Column("language", Text, nullable=False),  # Empty for a bank offered in every language.
     Column("state", Text, nullable=False),
-    Index(
-        "uq_bank_name",
-        "class_id",
-        "name_key",
-        "language",
-        unique=True,
-        sqlite_where=_holds_its_name,
-        postgresql_where=_holds_its_name,
-    ),
+    # As partial on Postgres. To say so here would load its dialect into every SQLite install.
+    Index("uq_bank_name", "class_id", "name_key", "language", unique=True, sqlite_where=_is_kept),
 )
 
 question = numbered_table(

@@ -36,7 +36,9 @@ TAKING_TURNS = {
 }
 
 # Each bot's child processes then start with their imports done.
-multiprocessing.set_forkserver_preload(["leonardo.adapters.chat.route_table", "matplotlib.figure"])
+multiprocessing.set_forkserver_preload(
+    ["leonardo.adapters.chat.route_table", "leonardo.quiz.formats.known", "matplotlib.figure"]
+)
 
 
 def pytest_addoption(parser):

@@ -15,7 +15,7 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
 from leonardo.adapters.chat.delivery.dispatcher import Dispatcher
-from leonardo.adapters.chat.delivery.platform import Content, TryLater, Undeliverable
+from leonardo.adapters.chat.delivery.platform import PING_SECONDS, Content, TryLater, Undeliverable
 from leonardo.adapters.chat.errands import DownloadFailed
 from leonardo.adapters.chat.events import Address, Event, Upload
 from leonardo.adapters.chat.outbox import Letter
@@ -38,7 +38,7 @@ from leonardo.quiz.richtext import rich
 GREETS_WITHIN = timedelta(hours=1)
 MOST_SUGGESTIONS = 25
 MAX_SUGGESTION_LENGTH = 100
-_PING_TIMEOUT = aiohttp.ClientTimeout(total=5)
+_PING_TIMEOUT = aiohttp.ClientTimeout(total=PING_SECONDS)
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,

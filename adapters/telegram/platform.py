@@ -16,7 +16,7 @@ from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 
 from leonardo.adapters.chat import inbox
 from leonardo.adapters.chat.delivery.dispatcher import Acknowledge, Dispatcher
-from leonardo.adapters.chat.delivery.platform import TryLater
+from leonardo.adapters.chat.delivery.platform import PING_SECONDS, TryLater
 from leonardo.adapters.chat.delivery.reachability import Reachability
 from leonardo.adapters.chat.errands import DownloadFailed
 from leonardo.adapters.chat.events import Address, Event, Upload
@@ -76,7 +76,7 @@ class TelegramPlatform:
 
     async def ping(self) -> None:
         try:
-            await self._bot.get_me()
+            await self._bot.get_me(read_timeout=PING_SECONDS)
         except RetryAfter as error:
             raise TryLater(seconds_to_wait(error)) from None
         except TelegramError:

@@ -1,23 +1,27 @@
 """INSERT … ON CONFLICT, which both databases speak but SQLAlchemy builds apart."""
 
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from typing import Any
 
 from sqlalchemy import Connection, Insert, Table
-from sqlalchemy.dialects import postgresql, sqlite
 
 from leonardo.core.storage.prepared import Prepared, Rows, Values
 
 
 class Upsert:
-    """A statement built once for each database, from that database's own `insert`."""
+    """A statement built once for the database in use, from its own `insert`."""
 
     def __init__(self, build: Callable[[Any], Insert]) -> None:
-        inserts = {"sqlite": sqlite.insert, "postgresql": postgresql.insert}
-        self._prepared = {name: Prepared(build(insert)) for name, insert in inserts.items()}
+        self._build = build
+        self._prepared: dict[str, Prepared] = {}
 
     def __call__(self, db: Connection, values: Values | Sequence[Values]) -> Rows:
-        prepared = self._prepared[db.dialect.name]
+        name = db.dialect.name
+        if name not in self._prepared:
+            dialect = import_module(f"sqlalchemy.dialects.{name}")
+            self._prepared[name] = Prepared(self._build(dialect.insert))
+        prepared = self._prepared[name]
         return prepared(db, values) if isinstance(values, dict) else prepared.for_each(db, values)
 
 

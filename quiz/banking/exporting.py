@@ -8,10 +8,7 @@ from typing import NamedTuple, TypeAlias
 from leonardo.core.storage.database import Database
 from leonardo.quiz.banking.entries import entries_of
 from leonardo.quiz.formats.contract import Written
-from leonardo.quiz.formats.gift import write_gift
-from leonardo.quiz.formats.moodle_xml import write_moodle_xml
 from leonardo.quiz.formats.problems import first_words
-from leonardo.quiz.formats.sheets import write_csv
 from leonardo.quiz.pictures import with_pictures
 from leonardo.quiz.questions import Question
 from leonardo.quiz.richtext import plain
@@ -40,16 +37,25 @@ def export_bank(
     """In one file, or else in as many as it takes to keep each within `most_bytes`."""
     with database.reading() as db:
         questions = with_pictures(db, (entry.question for entry in entries_of(db, bank_id)))
+    write = _writer(export, language)
+    whole = write(questions)
+    left_out = [(at + 1, first_words(plain(questions[at].text))) for at in whole.left_out]
+    files = _within(most_bytes, whole.data, questions, write) if most_bytes else [whole.data]
+    return Exported(files, len(questions) - len(left_out), left_out)
+
+
+def _writer(export: Export, language: str) -> _Writer:
+    # A bot leaves these to its child processes.
+    from leonardo.quiz.formats.gift import write_gift
+    from leonardo.quiz.formats.moodle_xml import write_moodle_xml
+    from leonardo.quiz.formats.sheets import write_csv
+
     writers: dict[Export, _Writer] = {
         Export.GIFT: write_gift,
         Export.MOODLE_XML: write_moodle_xml,
         Export.CSV: partial(write_csv, language=language),
     }
-    write = writers[export]
-    whole = write(questions)
-    left_out = [(at + 1, first_words(plain(questions[at].text))) for at in whole.left_out]
-    files = _within(most_bytes, whole.data, questions, write) if most_bytes else [whole.data]
-    return Exported(files, len(questions) - len(left_out), left_out)
+    return writers[export]
 
 
 def _within(most: int, data: bytes, questions: Sequence[Question], write: _Writer) -> list[bytes]:

@@ -21,7 +21,7 @@ from leonardo.quiz.banking.tables import staged_problem, staging
 from leonardo.quiz.banking.updating import BankChanged, carry_out
 from leonardo.quiz.banks import Bank
 from leonardo.quiz.formats import Reading, read_bank
-from leonardo.quiz.formats.reader import FORMATS
+from leonardo.quiz.formats.reader import known_formats
 from leonardo.quiz.importing import stage
 from leonardo.quiz.people import Person
 from leonardo.quiz.pictures import pictures_in, store_pictures
@@ -50,7 +50,7 @@ def receive(
         _make_room(db, sender)
     staged_id = stage(database, sender.own_class_id, purpose.name, _placed(reading), now, sender.id)
     _store_problems(database, staged_id, reading)
-    title = next(known.title for known in FORMATS if known.name == reading.format)
+    title = next(known.title for known in known_formats() if known.name == reading.format)
     summary = Summary(purpose, title, Counter(question.kind for question in reading.questions))
     with database.transaction() as db:
         db.execute(update(staging).where(staging.c.bank_id == staged_id).values(summary=summary))

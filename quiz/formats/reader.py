@@ -4,37 +4,19 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
 
-from leonardo.quiz.formats.aiken import AIKEN
 from leonardo.quiz.formats.checks import check_question, without_repeats
 from leonardo.quiz.formats.contract import BankFile, Format, Item, NotText
-from leonardo.quiz.formats.documents.text import TEXT, UNMISTAKABLE_TEXT
-from leonardo.quiz.formats.documents.word import WORD
-from leonardo.quiz.formats.gift import GIFT
 from leonardo.quiz.formats.limits import MAX_FILE_BYTES, MAX_FILE_MEGABYTES, MAX_QUESTIONS
 from leonardo.quiz.formats.markup.maths import typeset
-from leonardo.quiz.formats.moodle_xml import MOODLE_XML
-from leonardo.quiz.formats.opentdb import OPEN_TRIVIA
 from leonardo.quiz.formats.problems import Cause, Fault, Problem, first_words
-from leonardo.quiz.formats.qti import QTI
 from leonardo.quiz.formats.reading import Reading, Unkeyed
-from leonardo.quiz.formats.red import RED
-from leonardo.quiz.formats.sheets import SHEET_FORMATS, TERM_FORMATS
 from leonardo.quiz.questions import Kind, Question
 
-# The first to recognise a file reads it: strict formats go before loose ones.
-FORMATS: tuple[Format, ...] = (
-    WORD,
-    UNMISTAKABLE_TEXT,  # Options such as "V, F, V" would pass for a sheet, and bullets for YAML.
-    MOODLE_XML,
-    QTI,
-    OPEN_TRIVIA,
-    RED,
-    *SHEET_FORMATS,
-    GIFT,
-    AIKEN,
-    TEXT,
-    *TERM_FORMATS,
-)
+
+def known_formats() -> tuple[Format, ...]:
+    from leonardo.quiz.formats.known import FORMATS  # A bot leaves them to its child processes.
+
+    return FORMATS
 
 
 def read_bank(data: bytes) -> Reading:
@@ -52,7 +34,7 @@ def read_bank(data: bytes) -> Reading:
 
 
 def _format_of(file: BankFile) -> Format:
-    for file_format in FORMATS:
+    for file_format in known_formats():
         with suppress(NotText):
             if file_format.recognises(file):
                 return file_format
@@ -60,7 +42,8 @@ def _format_of(file: BankFile) -> Format:
         cause = Cause.UNKNOWN_FORMAT if file.text.strip() else Cause.EMPTY_FILE
     except NotText:
         cause = Cause.BINARY_FILE
-    raise Fault(cause, formats=", ".join(dict.fromkeys(known.title for known in FORMATS)))
+    titles = dict.fromkeys(known.title for known in known_formats())
+    raise Fault(cause, formats=", ".join(titles))
 
 
 def _read_items(file_format: Format, items: Iterable[Item]) -> Reading:

@@ -12,6 +12,8 @@ from leonardo.adapters.chat.timers import Timer
 from leonardo.adapters.chat.trails import Sent
 from leonardo.quiz.richtext import RichText
 
+PING_SECONDS = 5
+
 
 class TryLater(Exception):
     """The letter may get through another time: after `seconds`, if the platform said so."""
@@ -83,7 +85,7 @@ class Platform(Protocol):
         """Send or edit, and return the message. Raises TryLater or Undeliverable."""
 
     async def ping(self) -> None:
-        """Make a call that changes nothing. Raises TryLater, and soon if the call hangs."""
+        """Make a call that changes nothing. Raises TryLater, also if it hangs for PING_SECONDS."""
 
     async def download(self, upload: Upload) -> bytes:
         """Raises DownloadFailed."""

@@ -16,7 +16,7 @@ from leonardo.adapters.chat.conversation import Conversation
 from leonardo.adapters.chat.delivery.dispatcher import Dispatcher
 from leonardo.adapters.chat.delivery.observer import Failure
 from leonardo.adapters.chat.delivery.outages import is_stall
-from leonardo.adapters.chat.delivery.platform import Platform, TryLater
+from leonardo.adapters.chat.delivery.platform import PING_SECONDS, Platform, TryLater
 from leonardo.adapters.chat.group_timers import ring_for_group
 from leonardo.adapters.chat.screens import Signal
 from leonardo.quiz.people import Account
@@ -24,7 +24,6 @@ from leonardo.quiz.people import Account
 SWEEP_SECONDS = 0.25
 TIDY_SECONDS = 3600
 QUIET_SECONDS = 1.0  # After so long with no word from a platform, it may have gone unnoticed.
-PING_SECONDS = 5
 LONGEST_TIMER_RETRY = 3600
 
 logger = logging.getLogger(__name__)

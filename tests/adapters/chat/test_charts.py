@@ -56,6 +56,7 @@ def test_what_the_font_lacks_is_left_out_or_marked():
 
 def test_the_routes_load_without_the_libraries_for_charts_and_files():
     heavy = "matplotlib numpy PIL yaml docx openpyxl chardet pylatexenc markdown_it"
+    heavy += " leonardo.quiz.formats.sheets sqlalchemy.dialects.postgresql"
     code = (
         "import sys, leonardo.adapters.chat.route_table, leonardo.adapters.chat.charts;"
         "sys.exit(' '.join(sys.modules.keys() & sys.argv[1:]) or None)"

@@ -47,8 +47,10 @@ def test_a_platform_that_has_gone_silent_gives_the_time_back(telegram, monkeypat
     ana.sends("quiz", bank="capitals", seconds=20)
     silence = telegram.server.hold(lambda call: call.method == "getMe")
     telegram.clock.advance(seconds=20)
+    silence.wait_until_hit()
+    time.sleep(0.4)
+    silence.release()
     ana.waits_for(AGAIN)
-    silence.drop()
     assert telegram.answers == 0
 
 

@@ -16,7 +16,6 @@ from leonardo.quiz.banking.findings import Finding, Purpose
 from leonardo.quiz.banking.naming import MAX_NAME_LENGTH, name_of_file
 from leonardo.quiz.banking.receiving import receive
 from leonardo.quiz.formats.limits import MAX_FILE_MEGABYTES
-from leonardo.quiz.formats.sheets import template
 from leonardo.quiz.people import Account, Person, meet
 from leonardo.quiz.richtext import Part, Span, Style, lines, paragraphs, rich
 
@@ -58,9 +57,15 @@ def take_form(turn: Turn, name: str, bank_id: int, only_adds: int, text: str) ->
 
 
 def send_template(turn: Turn) -> Replies:
-    sheet = File("leonardo.xlsx", turn.errands.compute(template, turn.language))
+    sheet = File("leonardo.xlsx", turn.errands.compute(_template, turn.language))
     caption = turn.say("Write your questions over the examples, and send it back to me.")
     return [Screen(rich(caption), file=sheet)]
+
+
+def _template(language: str) -> bytes:
+    from leonardo.quiz.formats.sheets import template  # In the child process alone.
+
+    return template(language)
 
 
 def _take(turn: Turn, purpose: Purpose, text: str) -> Replies:

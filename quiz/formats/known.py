@@ -1,0 +1,27 @@
+"""The formats that are read."""
+
+from leonardo.quiz.formats.aiken import AIKEN
+from leonardo.quiz.formats.contract import Format
+from leonardo.quiz.formats.documents.text import TEXT, UNMISTAKABLE_TEXT
+from leonardo.quiz.formats.documents.word import WORD
+from leonardo.quiz.formats.gift import GIFT
+from leonardo.quiz.formats.moodle_xml import MOODLE_XML
+from leonardo.quiz.formats.opentdb import OPEN_TRIVIA
+from leonardo.quiz.formats.qti import QTI
+from leonardo.quiz.formats.red import RED
+from leonardo.quiz.formats.sheets import SHEET_FORMATS, TERM_FORMATS
+
+# The first to recognise a file reads it: strict formats go before loose ones.
+FORMATS: tuple[Format, ...] = (
+    WORD,
+    UNMISTAKABLE_TEXT,  # Options such as "V, F, V" would pass for a sheet, and bullets for YAML.
+    MOODLE_XML,
+    QTI,
+    OPEN_TRIVIA,
+    RED,
+    *SHEET_FORMATS,
+    GIFT,
+    AIKEN,
+    TEXT,
+    *TERM_FORMATS,
+)
