@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from random import Random
 from string import ascii_lowercase
+from typing import NamedTuple
 
 from leonardo.core.text import search_key
 from leonardo.quiz.questions import Kind, Option, Question
@@ -41,16 +42,22 @@ _SAYS_THE_ABOVE = re.compile(
 # An operator, a tuple such as "(a, b)", or a row of letters such as "a b c" (but not "a y b").
 _FORMULA = re.compile(r"[^\w\s,.;:()&'\"‘’“”«»]|^\(\w(?:, ?\w)+\)$|^\w(?: \w)+(?<! [eyo] \w)$")
 
-_remembered = lru_cache(maxsize=512)  # Reading the options costs more than showing them.
+
+class _Ties(NamedTuple):
+    """How a question's options refer to each other."""
+
+    cite_letters: bool
+    order_matters: bool
+    summaries: tuple[int, ...]  # The ids of those that speak of the rest as a whole.
 
 
 def option_order(question: Question, random: Random) -> tuple[int, ...]:
     """The options' ids, in the order in which to show them."""
     if question.kind in (Kind.MATCH, Kind.ORDER):
         return _scrambled(question, random)
-    if question.kind is Kind.TRUE_FALSE or not question.shuffle or _order_matters(question.options):
+    _, order_matters, last = _ties(question.options)
+    if question.kind is Kind.TRUE_FALSE or not question.shuffle or order_matters:
         return tuple(option.id for option in question.options)
-    last = [option.id for option in _summaries(question.options)]
     shuffled = [option.id for option in question.options if option.id not in last]
     random.shuffle(shuffled)
     return (*shuffled, *last)
@@ -58,12 +65,13 @@ def option_order(question: Question, random: Random) -> tuple[int, ...]:
 
 def cites_letters(question: Question) -> bool:
     """Whether an option names others by their letters, as "Both A and B" does."""
-    return _cite_letters(question.options)
+    return _ties(question.options).cite_letters
 
 
 def options_lean_on_each_other(question: Question) -> bool:
     """Whether some option makes no sense without the rest beside it."""
-    return _order_matters(question.options) or bool(_summaries(question.options))
+    ties = _ties(question.options)
+    return ties.order_matters or bool(ties.summaries)
 
 
 def _scrambled(question: Question, random: Random) -> tuple[int, ...]:
@@ -75,24 +83,17 @@ def _scrambled(question: Question, random: Random) -> tuple[int, ...]:
             return ids
 
 
-@_remembered
-def _order_matters(options: tuple[Option, ...]) -> bool:
-    return (
-        _cite_letters(options)
-        or any(_cites_places(_words(option)) for option in options)
-        or _sums_up_two_of_many(options)
-    )
-
-
-@_remembered
-def _cite_letters(options: tuple[Option, ...]) -> bool:
+@lru_cache(maxsize=512)  # Reading the options costs more than showing them.
+def _ties(options: tuple[Option, ...]) -> _Ties:
     letter = f"[{ascii_lowercase[: max(len(options), 1)]}]"
-    return any(_cites(option, letter) for option in options)
-
-
-@_remembered
-def _summaries(options: tuple[Option, ...]) -> tuple[Option, ...]:
-    return tuple(filter(_sums_up, options))
+    cite_letters = any(_cites(option, letter) for option in options)
+    summaries = list(filter(_sums_up, options))
+    order_matters = (
+        cite_letters
+        or any(_cites_places(_words(option)) for option in options)
+        or _sums_up_two_of_many(summaries, len(options))
+    )
+    return _Ties(cite_letters, order_matters, tuple(option.id for option in summaries))
 
 
 def _sums_up(option: Option) -> bool:
@@ -107,12 +108,11 @@ def _sums_up(option: Option) -> bool:
     )
 
 
-def _sums_up_two_of_many(options: tuple[Option, ...]) -> bool:
+def _sums_up_two_of_many(summaries: list[Option], options: int) -> bool:
     """Which two are "both of the above" depends on the order, unless there are just two."""
-    summaries = [_words(option) for option in _summaries(options)]
-    return len(options) - len(summaries) > 2 and any(
+    return options - len(summaries) > 2 and any(
         _has(f"{_PAIR}|two|las dos|duas", words) and _has(f"{_ABOVE}|previous", words)
-        for words in summaries
+        for words in map(_words, summaries)
     )
 
 

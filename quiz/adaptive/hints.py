@@ -14,6 +14,7 @@ FEWEST_TO_HINT_AT = 3  # Options, steps or letters. With fewer, a hint would be 
 LONGEST_OUTLINE = 60
 _RANGE_STEPS = 6
 _MOST_DIGITS = 12
+_ANY_DICE = Random()  # Chance shapes a hint, but never decides whether there is one.
 
 
 class Written(NamedTuple):
@@ -46,13 +47,21 @@ Hint: TypeAlias = Written | RuledOut | HowMany | FirstStep | Outline | Between
 
 def hints_for(asked: Asked) -> Sequence[Hint]:
     """In the order in which they are given, and the same each time. Only practice has any."""
+    # The seed is secret, so what is left out tells nothing more of the key.
+    return _hints(asked, Random(f"hint:{asked.attempt.seed}:{asked.position}"))
+
+
+def hint_count(asked: Asked) -> int:
+    return len(_hints(asked, _ANY_DICE))
+
+
+def _hints(asked: Asked, random: Random) -> Sequence[Hint]:
     question = asked.question
     if asked.attempt.mode != Mode.PRACTICE:
         return []
     if question.hints:
         return [Written(text) for text in question.hints]
-    # The seed is secret, so what is left out tells nothing more of the key.
-    made = _made(question, Random(f"hint:{asked.attempt.seed}:{asked.position}"))
+    made = _made(question, random)
     return [made] if made else []
 
 

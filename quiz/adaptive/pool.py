@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, exists, select
 from leonardo.core.storage.prepared import Prepared
 from leonardo.quiz.attempts import Mode
 from leonardo.quiz.banks import BankState, current_versions, is_current
-from leonardo.quiz.homework.assignments import State
+from leonardo.quiz.homework.assignments import ASSIGNMENTS, Assignment, State
 from leonardo.quiz.homework.tables import assigned_question, assignment
 from leonardo.quiz.tables import activity, asked, bank, membership, question, question_version
 
@@ -17,10 +17,9 @@ THEIR_CLASSES = select(membership.c.class_id).where(
     membership.c.person_id == bindparam("person_id")
 )
 _homework = Prepared(
-    select(activity.c.id, activity.c.settings)
-    .join_from(assignment, activity)
+    ASSIGNMENTS.order_by(None)
     .where(activity.c.class_id.in_(THEIR_CLASSES), activity.c.mode == Mode.HOMEWORK)
-    .where(assignment.c.state == State.SET, assignment.c.closes_at > bindparam("now"))
+    .where(assignment.c.state == State.SET)
 )
 _sealed = select(assigned_question.c.question_id).where(
     assigned_question.c.activity_id.in_(bindparam("exams", expanding=True))
@@ -51,7 +50,7 @@ _successors = (
 def seeker(db: Connection, person_id: int, now: datetime) -> dict[str, Any]:
     """The values that the conditions take: among them, the person's exams that are yet to close."""
     values = {"person_id": person_id, "now": now}
-    exams = [id_ for id_, settings in _homework(db, values) if settings.exam]
+    exams = [row.id for row in _homework(db, values) if Assignment(*row).is_sealed(now)]
     return {**values, "exams": exams}
 
 

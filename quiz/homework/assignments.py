@@ -42,7 +42,7 @@ class Assignment:
         return self.settings.exam and not self.is_over(now)
 
 
-_all = (
+ASSIGNMENTS = (
     select(*activity.c["id", "class_id", "bank_id", "settings"])
     .add_columns(*assignment.c["title", "state", "opens_at", "due_at", "closes_at"])
     .join_from(assignment, activity)
@@ -128,4 +128,4 @@ def copy_assignments(
 
 
 def _found(db: Connection, condition: ColumnElement[bool]) -> list[Assignment]:
-    return [Assignment(*row) for row in db.execute(_all.where(condition))]
+    return [Assignment(*row) for row in db.execute(ASSIGNMENTS.where(condition))]

@@ -12,7 +12,7 @@ from leonardo.quiz.richtext import RichText, code, italic, lines, rich
 
 def has_more_hints(asked: Asked) -> bool:
     is_turned_over = asked.question.is_card and asked.working is not None
-    return asked.hints < len(hints.hints_for(asked)) and not is_turned_over
+    return asked.hints < hints.hint_count(asked) and not is_turned_over
 
 
 def hint_button(turn: Turn, asked: Asked) -> list[Button]:
