@@ -15,7 +15,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from leonardo.core.errors import SetupError
 
-POSTGRES_CONNECTIONS = 8
+_POSTGRES_CONNECTIONS = 8
 _BUSY_SECONDS = 30
 _SETUP_LOCK = int.from_bytes(b"leonardo")
 _PASSWORD_WITH_AT_SIGN = re.compile(r"[^:]+://[^:/]*:[^@]*@[^@]*@")
@@ -90,7 +90,7 @@ class Database:
         return create_engine(
             self.url,
             hide_parameters=True,  # They hold what students typed, and would reach the log.
-            pool_size=POSTGRES_CONNECTIONS,
+            pool_size=_POSTGRES_CONNECTIONS,
             connect_args={} if "connect_timeout" in self.url.query else {"connect_timeout": 10},
         )
 

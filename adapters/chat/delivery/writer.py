@@ -16,11 +16,12 @@ from typing import Any, NamedTuple, TypeVar
 from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError, InterfaceError, OperationalError
 
-from leonardo.core.storage.database import POSTGRES_CONNECTIONS, Database
+from leonardo.core.storage.database import Database
 
 T = TypeVar("T")
 
 MOST_JOBS_A_COMMIT = 64
+POSTGRES_THREADS = 4  # With eight, passing the GIL around doubled an answer's CPU time.
 LONGEST_WAIT = 5.0
 HOPELESS_SECONDS = 60
 UNAVAILABLE = (OperationalError, InterfaceError)
@@ -42,7 +43,7 @@ class Writer:
         self._batch_size = MOST_JOBS_A_COMMIT if database.is_sqlite else 1
         self._unavailable = False
         self._in_hand: dict[asyncio.Future[None], float] = {}  # Each with when it was asked for.
-        count = 1 if database.is_sqlite else POSTGRES_CONNECTIONS
+        count = 1 if database.is_sqlite else POSTGRES_THREADS
         self._threads = [
             Thread(target=self._serve, name="writer", daemon=True) for _ in range(count)
         ]
