@@ -1,10 +1,11 @@
 """Answers a second, and the wait for a reply: `leonardo serve` beside the bare bots.
 
-python -m tests.benchmarks.answering [--platform telegram] [--rounds 2] [--database URL]
+python -m tests.benchmarks.answering [--platform telegram] [--rounds 4] [--database URL]
 """
 
 import argparse
 import sys
+from contextlib import ExitStack
 from typing import NamedTuple
 
 from tests.benchmarks.bare import bare_bots
@@ -19,41 +20,44 @@ A_ROUND = 5  # Answers each. The bots take rounds by turns, so that both meet th
 class Contest(NamedTuple):
     target: float  # Times the bare bot's rate.
     concurrencies: tuple[int, ...]
+    bare_round: int  # Answers each, for a round about as long as Leonardo's.
 
 
-CONTESTS = {"telegram": Contest(1.0, (1, 2, 4, 8, 32)), "discord": Contest(0.3, (4, 16, 64, 200))}
+CONTESTS = {
+    "telegram": Contest(1.0, (1, 2, 4, 8, 32), A_ROUND),
+    "discord": Contest(0.3, (4, 16, 64, 200), 6 * A_ROUND),
+}
 
 
-def bare_rate(platform, concurrency):
-    with CROWDS[platform]() as crowd, bare_bots(crowd, concurrency=concurrency) as bot:
-        crowd.start_quizzes(range(STUDENTS))
-        return crowd.play(Tally(), [bot.pid], each=3).rate
-
-
-def race(platform, concurrency, url, rounds):
-    bare, ours = Tally(), Tally()
-    with (
-        CROWDS[platform]() as bare_crowd,
-        CROWDS[platform]() as crowd,
-        bare_bots(bare_crowd, concurrency=concurrency) as bare_bot,
-        leonardo(url, crowd) as bot,
-    ):
+def race(platform, url, rounds):
+    """Leonardo and a bare bot at each concurrency, all up at once, and playing by turns."""
+    _, concurrencies, bare_round = CONTESTS[platform]
+    bare, ours, rivals = {at: Tally() for at in concurrencies}, Tally(), {}
+    with ExitStack() as stack:
+        for at in concurrencies:
+            server = stack.enter_context(CROWDS[platform]())
+            rivals[at] = server, stack.enter_context(bare_bots(server, concurrency=at)).pid
+            server.start_quizzes(range(STUDENTS))
+        crowd = stack.enter_context(CROWDS[platform]())
+        bot = stack.enter_context(leonardo(url, crowd))
         before = stored_answers(url)
-        bare_crowd.start_quizzes(range(STUDENTS))
         crowd.start_practice(range(STUDENTS))
-        for tallies in [(Tally(), Tally()), *[(bare, ours)] * rounds]:  # The first warms them up.
-            bare_crowd.play(tallies[0], [bare_bot.pid], each=A_ROUND)
-            crowd.play(tallies[1], [bot.pid], each=A_ROUND)
+        crowd.play(Tally(), [bot.pid], each=A_ROUND)  # To compile its statements.
+        for _ in range(rounds):
+            for at, (server, pid) in rivals.items():
+                server.play(bare[at], [pid], each=bare_round)
+                crowd.play(ours, [bot.pid], each=A_ROUND)
         bot.kill()  # So that only what was committed before its reply is found.
     return bare, ours, crowd.answers, stored_answers(url) - before
 
 
 def compare(platform, url, rounds):
-    target, concurrencies = CONTESTS[platform]
-    rates = {concurrency: bare_rate(platform, concurrency) for concurrency in concurrencies}
-    best = max(rates, key=rates.get)
+    target = CONTESTS[platform].target
     found_school(url, [platform] * STUDENTS, answers_each=50)
-    bare, ours, counted, stored = race(platform, best, url, rounds)
+    rivals, ours, counted, stored = race(platform, url, rounds)
+    rates = {at: tally.rate for at, tally in rivals.items()}
+    best = max(rates, key=rates.get)
+    bare = rivals[best]
     by_rate, by_cpu = ours.rate / bare.rate, bare.bot_ms / ours.bot_ms
     say(f"| {platform.title()} | {COLUMNS} |\n{'| --- ' * 6}|")
     say(f"| bare bot, {best} at a time | {bare.cells()} |\n| Leonardo | {ours.cells()} |\n")
@@ -67,7 +71,7 @@ def compare(platform, url, rounds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--platform", choices=CONTESTS)
-    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--rounds", type=int, default=4)
     parser.add_argument("--database", help="an empty one, for one platform; by default SQLite")
     options = parser.parse_args()
     if options.database and not options.platform:

@@ -11,6 +11,7 @@ TIMESTAMP = re.compile(r"<t:(-?\d{1,10})(?::[tTdDfFsSR])?>")
 CODE_BLOCK = re.compile(r"```(?:[A-Za-z0-9_+.#-]+\n)?\n*(.+?)\n*```", re.DOTALL)
 CODE_SPAN = re.compile(r"(`+)(.*?[^`])\1(?!`)", re.DOTALL)
 PADDING_BESIDE_BACKTICK = re.compile(r"^ (?= *`)|(?<=`) $")
+PLAIN_RUN = re.compile(r"(?:(?!http)[^\\`<*_~|\[\n])+")  # No rule but a line's starts inside it.
 INVISIBLE = "\N{ZERO WIDTH SPACE}"
 
 
@@ -71,6 +72,8 @@ class _Reader:
         return None
 
     def _literal(self, source, position):
+        if match := PLAIN_RUN.match(source, position):
+            return match[0], match.end()
         if match := ESCAPE.match(source, position):
             return match[1], match.end()
         if match := CODE_BLOCK.match(source, position):
