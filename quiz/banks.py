@@ -4,9 +4,10 @@ from collections.abc import Collection, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, exists, func, select
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, select
 
 from leonardo.core.languages import base_language
+from leonardo.core.storage.prepared import Prepared
 from leonardo.core.text import search_key
 from leonardo.quiz.questions import Topic
 from leonardo.quiz.tables import SHARED_CLASS_ID, bank, question, question_version
@@ -41,6 +42,7 @@ _is_open = (bank.c.state == BankState.RELEASED) & exists().where(
     question.c.bank_id == bank.c.id, question.c.released, is_current
 )
 _banks = select(*bank.c[Bank._fields])
+_open = Prepared(_banks.where(_is_open, bank.c.class_id.in_(bindparam("classes", expanding=True))))
 
 
 def banks_where(db: Connection, *conditions: ColumnElement[bool]) -> list[Bank]:
@@ -50,7 +52,7 @@ def banks_where(db: Connection, *conditions: ColumnElement[bool]) -> list[Bank]:
 def open_banks(db: Connection, class_ids: Collection[int] = ()) -> list[Bank]:
     """These classes' banks and the shared ones; those that people added before the starters."""
     return sorted(
-        banks_where(db, _is_open, bank.c.class_id.in_([SHARED_CLASS_ID, *class_ids])),
+        map(Bank._make, _open(db, {"classes": [SHARED_CLASS_ID, *class_ids]})),
         key=lambda b: (b.class_id == SHARED_CLASS_ID, b.language, search_key(b.name)),
     )
 

@@ -67,6 +67,11 @@ _place = Prepared(
         tables.place.c.platform == bindparam("platform"), tables.place.c.chat == bindparam("chat")
     )
 )
+_roles = Prepared(
+    select(*tables.membership.c["class_id", "role"])
+    .filter_by(person_id=bindparam("person_id"))
+    .order_by(tables.membership.c.class_id.desc())
+)
 _add_place = insert_or_ignore(tables.place)
 _add_member = insert_or_ignore(tables.membership)
 _set_role = insert_or_update(tables.membership, "role")
@@ -142,9 +147,7 @@ def enrol(db: Connection, person_id: int, class_id: int, now: datetime) -> None:
 
 def classes_of(db: Connection, person_id: int) -> dict[int, Role]:
     """Their role in each class, the newest first."""
-    member = tables.membership.c
-    roles = select(member.class_id, member.role).where(member.person_id == person_id)
-    return {id_: Role(role) for id_, role in db.execute(roles.order_by(member.class_id.desc()))}
+    return {id_: Role(role) for id_, role in _roles(db, {"person_id": person_id})}
 
 
 def classes_taught(db: Connection, person_id: int) -> list[int]:

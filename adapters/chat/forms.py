@@ -3,14 +3,18 @@
 from datetime import timedelta
 from typing import NamedTuple
 
-from sqlalchemy import delete, insert
+from sqlalchemy import bindparam, delete, insert
 
 from leonardo.adapters.chat.screens import Button, Form, Screen
 from leonardo.adapters.chat.tables import form
 from leonardo.adapters.chat.turn import Turn
+from leonardo.core.storage.prepared import Prepared
 from leonardo.quiz.richtext import Part, RichText, code, lines, paragraphs
 
 OPEN_FOR = timedelta(hours=1)  # After that, what they type is about something else.
+
+_closing = delete(form).where(form.c.person_id == bindparam("person_id")).returning(form)
+_close_any, _close_one = Prepared(_closing), Prepared(_closing.where(form.c.id == bindparam("id")))
 
 
 class OpenForm(NamedTuple):
@@ -49,10 +53,8 @@ def prompt(
 
 def close_form(turn: Turn, form_id: int | None = None) -> OpenForm | None:
     """Close and return the person's form: that one if an id is given, else any that is fresh."""
-    closing = delete(form).where(form.c.person_id == turn.person.id)
-    if form_id is not None:
-        closing = closing.where(form.c.id == form_id)
-    row = turn.db.execute(closing.returning(form)).first()
+    close = _close_any if form_id is None else _close_one
+    row = close(turn.db, {"person_id": turn.person.id, "id": form_id}).first()
     if row is None or (form_id is None and turn.now - row.opened_at > OPEN_FOR):
         return None
     return OpenForm(row.route, row.arguments)

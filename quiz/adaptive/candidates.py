@@ -33,6 +33,7 @@ class _Statements(NamedTuple):
     span: Prepared
     size: Prepared
     candidates: Prepared
+    unmet_candidates: Prepared
     candidates_once_all_met: Prepared  # The same, without searching the bank for a new one.
     leftovers: Prepared
 
@@ -49,7 +50,7 @@ def pool_size(db: Connection, values: Values, most: int) -> int:
 
 
 def candidates(
-    db: Connection, values: Values, difficulty: float, random: Random
+    db: Connection, values: Values, difficulty: float, random: Random, *, prefers_unmet: bool
 ) -> dict[int, bool | None]:
     """Versions, each with whether they missed it last time: None if they have never met it.
 
@@ -60,8 +61,12 @@ def candidates(
     if first is None:
         return {}
     spots = {f"spot_{n}": random.randint(first, last) for n in range(SPOTS + 1)}
-    find = statements.candidates_once_all_met if first_unmet is None else statements.candidates
-    rows = find(db, {**values, **spots, "first_unmet": first_unmet, "wanted": difficulty})
+    values = {**values, **spots, "first_unmet": first_unmet, "wanted": difficulty}
+    if first_unmet is None:
+        rows = statements.candidates_once_all_met(db, values)
+    else:
+        unmet = statements.unmet_candidates(db, values) if prefers_unmet else None
+        rows = unmet or statements.candidates(db, values)
     return dict(rows or statements.leftovers(db, values))
 
 
@@ -90,11 +95,8 @@ def _statements(*, by_topic: bool) -> _Statements:
         return met.order_by(card.c.answered_at, card.c.question_id)
 
     unmet = in_scope.where(is_unmet, is_current).order_by(question.c.position)
-    sources = [
-        *map(onward, range(SPOTS)),
-        met_longest_ago(card.c.missed),
-        met_longest_ago(~card.c.missed),
-    ]
+    anywhere = list(map(onward, range(SPOTS)))
+    sources = [*anywhere, met_longest_ago(card.c.missed), met_longest_ago(~card.c.missed)]
     unmet_sources = [
         onward(SPOTS).where(is_unmet),
         unmet.where(question.c.position >= bindparam("first_unmet")),
@@ -117,6 +119,7 @@ def _statements(*, by_topic: bool) -> _Statements:
         Prepared(select(*(place.scalar_subquery() for place in places))),
         Prepared(select(func.count()).select_from(first_few)),
         Prepared(_among(askable, sources + unmet_sources)),
+        Prepared(_among(askable.where(card.c.missed.is_(None)), anywhere + unmet_sources)),
         Prepared(_among(askable, sources)),
         Prepared(in_order.limit(SPOTS * EACH)),
     )

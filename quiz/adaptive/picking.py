@@ -90,10 +90,11 @@ def _shortlist(
     aim = _EASY if eases else TARGET
     difficulty = ability(overall, NO_TRACE) - log(aim / (1 - aim))  # About where they have it.
     values |= scope(attempt.bank_id, attempt.settings.topic)
-    found = candidates(db, values, difficulty, random)
+    is_time_for_a_miss = (overall.answers + 1) % MISS_RETURNS_EVERY == 0
+    prefers_unmet = not (eases or is_time_for_a_miss)
+    found = candidates(db, values, difficulty, random, prefers_unmet=prefers_unmet)
     if eases:
         return [id_ for id_, missed in found.items() if not missed] or list(found)
-    is_time_for_a_miss = (overall.answers + 1) % MISS_RETURNS_EVERY == 0
     misses = [id_ for id_, missed in found.items() if missed and is_time_for_a_miss]
     return misses or [id_ for id_, missed in found.items() if missed is None] or list(found)
 

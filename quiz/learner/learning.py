@@ -4,7 +4,7 @@ On Postgres the locks come in one order: people, the class, questions. One answe
 question's row at most. It takes the class's row only once a batch, and only if that is free.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -62,17 +62,19 @@ _change_record = Upsert(_adding_changes)
 _save_traces = insert_or_update(tables.trace, "trace")
 _add_lesson = Prepared(insert(tables.lesson).inline())
 _class = select(classroom.c.id).where(classroom.c.id == _class_id)
-_lock_class_if_free = _class.with_for_update(key_share=True, skip_locked=True)
-_take_lessons = (
+_lock_class_if_free = Prepared(_class.with_for_update(key_share=True, skip_locked=True))
+_take_lessons = Prepared(
     delete(tables.lesson)
     .where(_lesson.class_id == _class_id)
     .returning(_lesson.id, _lesson.topic, _lesson.lesson)
 )
-_calibration = select(*(tables.calibration.c[name] for name in Calibration._fields)).where(
-    tables.calibration.c.class_id == _class_id
+_calibration = Prepared(
+    select(*tables.calibration.c[Calibration._fields]).filter_by(class_id=_class_id)
 )
-_topics = select(_topic.topic, _topic.difficulty, _topic.precision).where(
-    _topic.class_id == _class_id, _topic.topic.in_(bindparam("topics", expanding=True))
+_topics = Prepared(
+    select(_topic.topic, _topic.difficulty, _topic.precision).where(
+        _topic.class_id == _class_id, _topic.topic.in_(bindparam("topics", expanding=True))
+    )
 )
 _save_calibration = insert_or_update(tables.calibration, *Calibration._fields)
 _save_topics = insert_or_update(tables.topic, *Estimate._fields)
@@ -134,11 +136,11 @@ def save_calibration(
 
 def _study_lessons(db: Connection, class_id: int) -> None:
     of_class = {"class_id": class_id}
-    if db.scalar(_lock_class_if_free, of_class) is None:
+    if not _lock_class_if_free(db, of_class):
         return  # A later answer will find the lessons waiting.
-    taken: Sequence[Any] = sorted(db.execute(_take_lessons, of_class))
+    taken = sorted(_take_lessons(db, of_class))
     lessons = [(row.topic, row.lesson) for row in taken]
-    stored = db.execute(_calibration, of_class).first() or ()
-    found = db.execute(_topics, {**of_class, "topics": list({row.topic for row in taken})})
+    stored = _calibration(db, of_class).first() or ()
+    found = _topics(db, {**of_class, "topics": list({row.topic for row in taken})})
     topics = {key: Estimate(*estimate) for key, *estimate in found}
     save_calibration(db, class_id, calibrate(Calibration(*stored), topics, lessons), topics)
