@@ -36,7 +36,12 @@ async def connect(client: discord.Client) -> None:
             seconds // 60,
         )
         await asyncio.sleep(seconds)
-    await client.connect(reconnect=False)
+    connected = asyncio.create_task(client.connect(reconnect=False))
+    try:
+        await asyncio.shield(connected)
+    finally:  # On Python 3.11, the library swallows a cancellation that comes just as it connects.
+        while connected.cancel():
+            await asyncio.wait([connected], timeout=0.1)
 
 
 class Connection:

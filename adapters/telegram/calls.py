@@ -1,23 +1,26 @@
 """The calls that every answer makes, in plain JSON.
 
-The library's own methods turn each keyboard and each message into objects and back, which took
-half of the event loop's time. Its errors are raised as ever.
+The library's own methods turn each keyboard and each message into objects and back, which costs
+more than the call. Its transport still reads the reply, and raises its errors.
 """
 
-import warnings
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from telegram import Bot
-from telegram.error import EndPointNotFound, InvalidToken
+from telegram.request import BaseRequest, RequestData
 
 Json: TypeAlias = dict[str, Any]
 
-warnings.filterwarnings("ignore", r"Please use 'Bot\.", module=__name__)
 
-
-async def call(bot: Bot, method: str, parameters: Json, **timeouts: float) -> Any:
+async def call(
+    bot: Bot,
+    method: str,
+    parameters: Json,
+    *,
+    over: BaseRequest | None = None,
+    seconds: float | None = None,
+) -> Any:
     """The method's result. A parameter that is None is left out."""
-    try:
-        return await bot.do_api_request(method, parameters, None, **timeouts)
-    except EndPointNotFound:  # Its name for a refused token, here.
-        raise InvalidToken from None
+    given = {name: value for name, value in parameters.items() if value is not None}
+    data = cast(RequestData, given)  # Only AiohttpRequest looks inside, and it takes either.
+    return await (over or bot.request).post(f"{bot.base_url}/{method}", data, seconds)

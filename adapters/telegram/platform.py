@@ -55,7 +55,7 @@ class TelegramPlatform:
         self, dispatcher: Dispatcher, token: str, api_url: str | None, pacer: Pacer | None
     ) -> None:
         url = (api_url or API_URL).rstrip("/")
-        self._requests = (AiohttpRequest(), AiohttpRequest())
+        self._requests = (AiohttpRequest(), AiohttpRequest())  # The second is for polling.
         self._bot = Bot(token, f"{url}/bot", f"{url}/file/bot", *self._requests)
         self._pacer = pacer
         self._dispatcher = dispatcher
@@ -123,9 +123,8 @@ class TelegramPlatform:
     async def _fetch(self, offset: int | None) -> list[Json]:
         seconds = POLL_SECONDS if self.up_since else 0  # Learn at once that the outage is over.
         asking = {"offset": offset, "timeout": seconds, "allowed_updates": WANTED_UPDATES}
-        return list(
-            await call(self._bot, "getUpdates", asking, read_timeout=READ_SECONDS + seconds)
-        )
+        line, patience = self._requests[1], READ_SECONDS + seconds
+        return list(await call(self._bot, "getUpdates", asking, over=line, seconds=patience))
 
     async def _insist(self, attempt: Callable[[], Awaitable[T]]) -> T:
         while True:

@@ -9,6 +9,8 @@ from telegram.error import NetworkError, TimedOut
 from telegram.request import BaseRequest, RequestData
 from yarl import URL
 
+from leonardo.adapters.telegram.calls import Json
+
 READ_SECONDS = 10.0
 CONNECT_SECONDS = 10.0
 
@@ -33,7 +35,7 @@ class AiohttpRequest(BaseRequest):
         self,
         url: str,
         method: str,
-        request_data: RequestData | None = None,
+        request_data: RequestData | Json | None = None,
         read_timeout: Any = None,
         write_timeout: Any = None,
         connect_timeout: Any = None,
@@ -66,7 +68,9 @@ def _timeout(read_seconds: float) -> aiohttp.ClientTimeout:
     return aiohttp.ClientTimeout(sock_connect=CONNECT_SECONDS, sock_read=read_seconds)
 
 
-def _body(request: RequestData) -> aiohttp.Payload | aiohttp.FormData:
+def _body(request: RequestData | Json) -> aiohttp.Payload | aiohttp.FormData:
+    if isinstance(request, dict):
+        return aiohttp.JsonPayload(request)
     if not request.contains_files:
         return aiohttp.JsonPayload(request.parameters)
     form = aiohttp.FormData(request.json_parameters)

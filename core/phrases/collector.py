@@ -27,9 +27,8 @@ class Candidate(NamedTuple):
     text: str
 
 
-def _by_tone(rows: Sequence[tuple[int, str, str]]) -> dict[Tone, list[Candidate]]:
-    found = [Candidate(id_, Tone(tone), text) for id_, tone, text in sorted(rows)]
-    return {tone: [candidate for candidate in found if candidate.tone is tone] for tone in Tone}
+def _in_order(rows: Sequence[tuple[int, str, str]]) -> Sequence[Candidate]:
+    return [Candidate(id_, Tone(tone), text) for id_, tone, text in sorted(rows)]
 
 
 _candidates = Listing(
@@ -38,8 +37,9 @@ _candidates = Listing(
         phrase.c.language == bindparam("language"),
         phrase.c.subtype == bindparam("subtype"),
         phrase.c.domain.in_([ANY_DOMAIN, bindparam("domain")]),
+        phrase.c.tone.in_(bindparam("tones", expanding=True)),
     ),
-    _by_tone,
+    _in_order,
 )
 
 
@@ -57,8 +57,7 @@ class Collector:
         domain = domain_key(message.domain)
         for language in fallbacks(message.language, normal_tag(audience.language)):
             shelf = Shelf(audience.class_key, language, subtype)
-            by_tone = _candidates(self.db, {**shelf._asdict(), "domain": domain})
-            candidates = [candidate for tone in tones for candidate in by_tone[tone]]
+            candidates = _candidates(self.db, {**shelf._asdict(), "domain": domain, "tones": tones})
             values = fillings(message, language, self.local_time)
             if not all(values.values()):
                 candidates = [c for c in candidates if can_fill(c.text, values)]
@@ -69,7 +68,7 @@ class Collector:
                 return Candidate(chosen.id, chosen.tone, fill(varied, values))
         return None
 
-    def _choose(self, shelf: Shelf, candidates: list[Candidate]) -> Candidate:
+    def _choose(self, shelf: Shelf, candidates: Sequence[Candidate]) -> Candidate:
         """A phrase not heard yet, or else the one of its tone that was heard longest ago."""
         heard = self.memory.heard(shelf)
         unheard = [candidate for candidate in candidates if candidate.id not in heard]

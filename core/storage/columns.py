@@ -71,7 +71,12 @@ def _in_utc(moment: datetime | None) -> datetime | None:
 
 def _as_sqlite_text(moment: datetime | None) -> str | None:
     """As SQLAlchemy's own type writes it, so that texts sort as their times do."""
-    return moment.astimezone(UTC).isoformat(" ", "microseconds")[: -len(_UTC)] if moment else None
+    return _utc_text(moment.astimezone(UTC)) if moment else None
+
+
+@lru_cache(maxsize=16)  # A turn writes its own time in a dozen places.
+def _utc_text(moment: datetime) -> str:
+    return moment.isoformat(" ", "microseconds").removesuffix(_UTC)
 
 
 def _from_sqlite_text(text: str | None) -> datetime | None:

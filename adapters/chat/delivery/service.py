@@ -24,8 +24,7 @@ async def run_platforms(
     With no platform left it raises if they are `essential`: all that the process has to serve.
     """
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    jobs: list[asyncio.Task[None]] = []
-    running = asyncio.create_task(_run_all(dispatcher, platforms, jobs))
+    running = asyncio.create_task(_run_all(dispatcher, platforms))
     stopping = asyncio.create_task(stop.wait())
     try:
         await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
@@ -37,25 +36,20 @@ async def run_platforms(
     finally:
         stopping.cancel()
         running.cancel()
-        while not (await asyncio.wait([running], timeout=1))[0]:
-            for job in jobs:  # A library can swallow a cancellation that comes as it connects.
-                job.cancel()
         await asyncio.gather(running, return_exceptions=True)
         await dispatcher.lanes.drain(GRACE_SECONDS)
 
 
-async def _run_all(
-    dispatcher: Dispatcher, platforms: Sequence[Platform], jobs: list[asyncio.Task[None]]
-) -> None:
+async def _run_all(dispatcher: Dispatcher, platforms: Sequence[Platform]) -> None:
     async with asyncio.TaskGroup() as tasks:
         for platform in platforms:
-            tasks.create_task(_run(dispatcher, platform, jobs))
+            tasks.create_task(_run(dispatcher, platform))
 
 
-async def _run(dispatcher: Dispatcher, platform: Platform, jobs: list[asyncio.Task[None]]) -> None:
+async def _run(dispatcher: Dispatcher, platform: Platform) -> None:
     try:
         async with asyncio.TaskGroup() as tasks:
-            jobs.append(tasks.create_task(Sweeper(dispatcher, platform).run()))
-            jobs.append(tasks.create_task(platform.run()))
+            tasks.create_task(Sweeper(dispatcher, platform).run())
+            tasks.create_task(platform.run())
     except* SetupError as refused:
         logger.error("%s", refused.exceptions[0])

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
 from random import Random
 
@@ -84,8 +85,9 @@ def steps_of(db, action):
 
 
 def test_an_answer_takes_no_more_statements_than_it_did(schools):
-    with student_at(schools[50]) as student:
-        counts = [len(statements_of(student.db, lambda: student.taps(KEY))) for _ in range(6)]
+    for _ in ("to fetch the phrases", "to count"):
+        with student_at(schools[50]) as student:
+            counts = [len(statements_of(student.db, partial(student.taps, KEY))) for _ in range(6)]
     assert max(counts) == STATEMENTS_AN_ANSWER
 
 

@@ -2,12 +2,16 @@
 
 import sqlite3
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 
+from leonardo.adapters.chat.inbox import claim, store
 from leonardo.adapters.chat.tables import inbox, outbox
 from leonardo.quiz.tables import person
 from tests.loopback import Upload
+from tests.loopback.telegram.updates import Update
+from tests.support.bots import Clock
 from tests.support.chat import CAPITALS, OFFICE_HOURS
 
 
@@ -54,6 +58,26 @@ def test_a_tap_made_while_the_bot_is_down_counts_when_it_is_back(telegram):
     telegram.start_bot()
     ana.waits_for("Question 2 of 5")
     assert "Time's up" not in ana.reads
+
+
+def test_updates_are_still_new_at_a_second_try_to_store_them(database):
+    """Postgres may commit, and the connection drop before it says so."""
+    now = Clock()()
+    with database.transaction() as db:
+        assert store(db, "telegram", {"1": "{}", "2": "{}"}, now) == {"1", "2"}
+        claim(db, "telegram", "2", now)
+        assert store(db, "telegram", {"1": "{}", "2": "{}"}, now) == {"1"}
+        assert store(db, "telegram", {"1": "{}"}, now + timedelta(seconds=1)) == set()
+
+
+def test_an_update_that_cannot_be_read_is_skipped(telegram, caplog):
+    with telegram.server.changing():
+        telegram.server.updates.add(Update("message", {"text": "It has no chat."}))
+    telegram.settle(handled=1)
+    assert "could not be read" in caplog.text
+    ana = telegram.student()
+    ana.sends("help")
+    assert "For everyone" in ana.reads
 
 
 def test_an_answer_can_be_typed(telegram):
