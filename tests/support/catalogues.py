@@ -11,6 +11,7 @@ from babel.messages.pofile import read_po, write_po
 from leonardo.adapters.chat.catalogue import LANGUAGES, catalogue_of
 from leonardo.core.corpus.faults import Cause
 from leonardo.quiz.formats.problems import Advice
+from leonardo.quiz.formats.reader import known_formats
 from tests.support.places import PROJECT
 
 TRANSLATED = [language for language in LANGUAGES if language != "en"]
@@ -26,6 +27,7 @@ def texts_in_code():
     for file, _line, text, *_ in extract_from_dir(PROJECT / "adapters", _READERS, None, _MARKERS):
         parts[_part_of(file)].append(text)
     parts["corpus"] += [cause.value for cause in Cause]
+    known_formats()  # Each defines its advice as it loads.
     for family in Advice.__subclasses__():
         parts[f"formats-{family.__module__.split('.')[3]}"] += [cause.value for cause in family]
     return {part: list(dict.fromkeys(texts)) for part, texts in parts.items()}
