@@ -15,17 +15,17 @@ async def imports(school, server):
     await teacher.opens_from(group, "corpus list", lambda: teacher.has_read("no conversations"))
 
     confirm = await _send(teacher, name, 1, "Import for")
-    await teacher.does(lambda: teacher.tap(confirm), lambda: teacher.button("Release"))
+    await teacher.does(lambda: teacher.tap(confirm()), lambda: teacher.button("Release"))
     school.ledger.banks[name] = 1
 
     compare = await _send(teacher, name, 2, "Update “")
-    await teacher.does(lambda: teacher.tap(compare), lambda: teacher.button("Update it"))
+    await teacher.does(lambda: teacher.tap(compare()), lambda: teacher.button("Update it"))
     await teacher.taps("Update it", lambda: not teacher.button("Update it"))
     school.ledger.banks[name] = 2
 
 
 async def _send(teacher, name, edition, label):
-    """Returns that button of the file's preview. A file that was sent twice has two."""
+    """Returns what finds that button in the newest preview: sent often, a file ousts its first."""
     gift = "\n\n".join(
         f"::q{number}::What follows {number}?{{={number + 1} ~0 ####Edition {edition}}}"
         for number in range(SIZE)
@@ -37,4 +37,4 @@ async def _send(teacher, name, edition, label):
         return next((b for m in previews for b in m.buttons if b.label.startswith(label)), None)
 
     await teacher.does(lambda: teacher.command("bank import", file=file), offer)
-    return offer()
+    return offer
