@@ -14,6 +14,7 @@ from discord import Interaction, InteractionType, app_commands
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
+from leonardo.adapters.chat.conversation import Outcome
 from leonardo.adapters.chat.delivery.dispatcher import Dispatcher
 from leonardo.adapters.chat.delivery.platform import PING_SECONDS, Content, TryLater, Undeliverable
 from leonardo.adapters.chat.errands import DownloadFailed
@@ -163,20 +164,24 @@ class DiscordPlatform:
             )
 
     async def _answer(self, exchange: Exchange, event: Event) -> None:
-        async def acknowledge(notice: str) -> None:
-            if notice:
-                courier = Courier(Calls(self._client), event.sender, exchange)
-                with suppress(TryLater, Undeliverable):
-                    for piece in courier.written(rich(notice)):
-                        await courier.send(Content(piece))
-
         try:
-            outcome = await self._dispatcher.answer(self, event, acknowledge)
+            show_notice = partial(self._show_notice, exchange, event)
+            outcome = await self._dispatcher.answer(self, event, show_notice)
             if outcome.is_repeat and self.is_shared:  # Two workers hold a shard as it moves.
                 exchange.leave_to_another()
         finally:
             await exchange.finish()
             del self._exchanges[exchange.interaction.token]
+
+    async def _show_notice(self, exchange: Exchange, event: Event, outcome: Outcome) -> None:
+        if not outcome.notice:
+            return
+        if any(letter.replaces for letter in outcome.letters):
+            await exchange.defer()  # As the first response, it would be what they then replaced.
+        courier = Courier(Calls(self._client), event.sender, exchange)
+        with suppress(TryLater, Undeliverable):
+            for piece in courier.written(rich(outcome.notice)):
+                await courier.send(Content(piece))
 
     async def _suggest(self, interaction: Interaction, event: Event) -> None:
         typed = being_typed(interaction)

@@ -15,6 +15,7 @@ from telegram.constants import CallbackQueryLimit
 from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 
 from leonardo.adapters.chat import inbox
+from leonardo.adapters.chat.conversation import Outcome
 from leonardo.adapters.chat.delivery.dispatcher import Acknowledge, Dispatcher
 from leonardo.adapters.chat.delivery.platform import PING_SECONDS, TryLater
 from leonardo.adapters.chat.delivery.reachability import Reachability
@@ -183,11 +184,11 @@ class TelegramPlatform:
             await self._dispatcher.answer(self, ranked, acknowledge)
         else:
             await self._groups.take_note(update, event.key)
-            await acknowledge(self._groups.for_admins_only(event))
+            await acknowledge(Outcome(self._groups.for_admins_only(event)))
 
-    async def _acknowledge(self, update: Json, notice: str) -> None:
+    async def _acknowledge(self, update: Json, outcome: Outcome) -> None:
         if query := update.get("callback_query"):
-            text = clipped(notice, CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH) or None
-            answer = {"callback_query_id": query.get("id"), "text": text}
+            text = clipped(outcome.notice, CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH)
+            answer = {"callback_query_id": query.get("id"), "text": text or None}
             with suppress(TelegramError):  # It may be too old to answer; the tap still counts.
                 await call(self._bot, "answerCallbackQuery", answer)

@@ -27,7 +27,7 @@ from leonardo.adapters.chat.events import Address, Event, Upload
 from leonardo.adapters.chat.outbox import Letter
 from leonardo.core.errors import InputError
 
-Acknowledge: TypeAlias = Callable[[str], Awaitable[None]]
+Acknowledge: TypeAlias = Callable[[Outcome], Awaitable[None]]
 
 LONGEST_RETRY_SECONDS = 10
 ERRAND_RETRY_SECONDS = 1
@@ -60,7 +60,7 @@ class Dispatcher:
     ) -> Outcome:
         """Run the event's turn and send its replies. Call it in the sender's lane.
 
-        `acknowledge` gets the turn's notice, which may be empty. An ignored event has no turn.
+        `acknowledge` shows the turn's notice, which may be empty. An ignored event has no turn.
         """
         self.heard_at[platform.name] = time.monotonic()
         match self._judge(event):
@@ -74,9 +74,9 @@ class Dispatcher:
         if acknowledge is None:
             await self.send(platform, outcome.letters)
         elif outcome.letters:
-            await asyncio.gather(acknowledge(outcome.notice), self.send(platform, outcome.letters))
+            await asyncio.gather(acknowledge(outcome), self.send(platform, outcome.letters))
         else:
-            await acknowledge(outcome.notice)
+            await acknowledge(outcome)
         return outcome
 
     async def suggest(self, event: Event, command: str, name: str, typed: str) -> dict[str, str]:

@@ -6,6 +6,7 @@ from leonardo.adapters.chat.delivery import sweeper
 from leonardo.adapters.chat.delivery.throttle import BURST
 from leonardo.adapters.chat.tables import outbox
 from leonardo.quiz.tables import place
+from tests.loopback import Upload
 
 
 def test_bank_names_are_suggested_in_the_students_language(discord):
@@ -138,3 +139,16 @@ def test_a_flood_of_typing_gets_no_suggestions_and_costs_no_command(discord):
     assert [] in offered
     ana.sends("quiz", bank="capitals")
     assert "Question 1 of 5" in ana.reads
+
+
+def test_a_notice_does_not_take_the_place_of_the_message_that_was_tapped(discord):
+    ana = discord.student()
+    for edition in (1, 2):
+        file = Upload("Sums.gift", f"::one::One and one?{{=2 ~3 ####{edition}}}".encode())
+        ana.sends("bank import", file=file)
+        ana.taps("Import just for me" if edition == 1 else "Update “Sums”…")
+    update, changes = ana.button("Update it"), ana.screen
+    ana.taps(update)
+    ana.taps(update)
+    assert "That file is no longer waiting." in [m.text for m in ana.user.messages]
+    assert [m.id for m in ana.news if m.buttons] == [changes.id]
