@@ -25,9 +25,13 @@ _due = (
     .where(timer.c.platform == bindparam("platform"), timer.c.due_at <= bindparam("by"))
     .order_by(timer.c.due_at)
 )
-_remove = delete(timer).filter_by(route=bindparam("route"), subject=bindparam("subject"))
-_cancel = Prepared(_remove)
-_claim = _remove.where(timer.c.due_at <= bindparam("now")).returning(timer.c.subject)
+_has_signal = (timer.c.route == bindparam("route")) & (timer.c.subject == bindparam("subject"))
+_cancel = Prepared(delete(timer).where(_has_signal))
+_lock_if_due = (
+    select(timer.c.recipient)
+    .where(_has_signal, timer.c.due_at <= bindparam("now"))
+    .with_for_update()
+)
 
 
 def set_timer(db: Connection, signal: Signal, recipient: Recipient, due_at: datetime) -> None:
@@ -50,8 +54,12 @@ def due_by(db: Connection, platform: str, by: datetime) -> list[Timer]:
 
 
 def claim(db: Connection, due: Timer, now: datetime) -> bool:
-    """Remove the timer. False if it has rung already, or has been moved."""
-    return db.execute(_claim, {**due.signal._asdict(), "now": now}).first() is not None
+    """Remove the timer. False if it has rung already, has been moved, or is now another's."""
+    recipient = db.scalar(_lock_if_due, {**due.signal._asdict(), "now": now})
+    if recipient is None or recipient.account != due.recipient.account:
+        return False
+    cancel_timer(db, due.signal)
+    return True
 
 
 def postpone(db: Connection, due: Timer, until: datetime) -> None:

@@ -242,7 +242,6 @@ def test_a_timer_that_was_waiting_behind_its_teachers_erasure_still_rings(databa
     swept = due_timers(desk)
     rita.sends("forgetme").taps(ERASE)
     ring(desk, swept)
-    desk.clock.advance(minutes=1)
     ring(desk, due_timers(desk))
     assert (rita.person, states_of_homework(database)) == (None, ["closed"])
 

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from leonardo.adapters.chat import outbox
 from leonardo.adapters.chat.drafts import Drafts
 from leonardo.adapters.chat.events import Recipient
-from leonardo.adapters.chat.features.account.remnants import erase_remnants, hand_on_class_timers
+from leonardo.adapters.chat.features.account.remnants import erase_remnants
 from leonardo.adapters.chat.labels import and_more, grade_label
 from leonardo.adapters.chat.screens import (
     Notice,
@@ -89,7 +89,6 @@ def forget(turn: Turn, request_id: int) -> Replies:
         return ask_to_confirm(turn)  # This is no longer what they agreed to.
     confirmation = outbox.message_in(turn.db, turn.recipient.account.platform, _slot(request_id))
     shred_deletions(turn.db)
-    hand_on_class_timers(turn.db, turn.person.id, turn.now)
     erase_remnants(turn.db, turn.person.id)
     erase(turn.db, turn.person, turn.now)
     words = turn.say("Your data is erased. If you write to me again, we'll start afresh. Goodbye!")

@@ -1,7 +1,6 @@
 """What delivery keeps about a person. It knows them by account or by message, not by their id."""
 
 from collections.abc import Collection
-from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import (
@@ -31,13 +30,11 @@ from leonardo.quiz.tables import asked, attempt
 
 # These are about an activity of a class, and outlive the teacher in whose name they ring.
 CLASS_TIMERS = (OPENS, REMINDS, CLOSES)
-# A timer that is due may be queued in the leaver's name, and would be dropped. A moved one is not.
-_RESPITE = timedelta(minutes=1)
 
 
 def remnants_of(db: Connection, person_id: int) -> dict[str, list[dict[str, Any]]]:
     """For their export, without the platforms' tokens."""
-    timers = _timers(db, person_id)
+    timers = [row for account in accounts_of(db, person_id) for row in _timers(db, account)]
     messages = select(*posted.c["platform", "slot", "posted_at"]).where(_in_own_slot(person_id))
     return {
         "timer": [{"route": t.route, "platform": t.platform, "due_at": t.due_at} for t in timers],
@@ -45,33 +42,27 @@ def remnants_of(db: Connection, person_id: int) -> dict[str, list[dict[str, Any]
     }
 
 
-def hand_on_class_timers(db: Connection, person_id: int, now: datetime) -> None:
-    """Call it before their remnants are erased."""
-    for row in _timers(db, person_id):
-        if row.route in CLASS_TIMERS and (
-            heir := successor(db, row.subject, person_id, row.platform)
-        ):
-            handed = update(timer).filter_by(route=row.route, subject=row.subject)
-            recipient, due_at = Recipient(heir, {}), max(row.due_at, now + _RESPITE)
-            db.execute(handed.values(platform=heir.platform, recipient=recipient, due_at=due_at))
-
-
 def erase_remnants(db: Connection, person_id: int) -> None:
     """Call it before the person is erased."""
-    for row in _timers(db, person_id):
-        db.execute(delete(timer).filter_by(route=row.route, subject=row.subject))
     for account in accounts_of(db, person_id):
+        for row in _timers(db, account):
+            _pass_on(db, row, person_id)
         _erase_messages(db, account, person_id)
         inbox.forget_mentions(db, account)
 
 
-def _timers(db: Connection, person_id: int) -> list[AnyRow]:
-    return [
-        row
-        for account in accounts_of(db, person_id)
-        for row in db.execute(select(timer).where(_holds(timer.c.recipient, account.external_id)))
-        if row.recipient.account == account
-    ]
+def _timers(db: Connection, account: Account) -> list[AnyRow]:
+    likely = select(timer).where(_holds(timer.c.recipient, account.external_id))
+    return [row for row in db.execute(likely) if row.recipient.account == account]
+
+
+def _pass_on(db: Connection, row: AnyRow, person_id: int) -> None:
+    keys = {"route": row.route, "subject": row.subject}
+    if row.route in CLASS_TIMERS and (heir := successor(db, row.subject, person_id, row.platform)):
+        handed = {"platform": heir.platform, "recipient": Recipient(heir, {})}
+        db.execute(update(timer).filter_by(**keys).values(handed))
+    else:
+        db.execute(delete(timer).filter_by(**keys))
 
 
 def _erase_messages(db: Connection, account: Account, person_id: int) -> None:
