@@ -38,11 +38,12 @@ def race(platform, url, rounds):
             server = stack.enter_context(CROWDS[platform]())
             rivals[at] = server, stack.enter_context(bare_bots(server, concurrency=at)).pid
             server.start_quizzes(range(STUDENTS))
+            server.play(Tally(), [], each=A_ROUND)  # Every bot's first round only warms it up.
         crowd = stack.enter_context(CROWDS[platform]())
         bot = stack.enter_context(leonardo(url, crowd))
         before = stored_answers(url)
         crowd.start_practice(range(STUDENTS))
-        crowd.play(Tally(), [bot.pid], each=A_ROUND)  # To compile its statements.
+        crowd.play(Tally(), [], each=A_ROUND)
         for _ in range(rounds):
             for at, (server, pid) in rivals.items():
                 server.play(bare[at], [pid], each=bare_round)
