@@ -101,6 +101,7 @@ def test_an_exam_shows_nothing_until_the_last_extension_ends(chat):
     shown = "".join(message.text for message in ana.user.log[seen:])
     assert [sign for sign in (*VERDICTS, "💬") if sign in shown] == []
 
+    bob.waits_for("A reminder")
     course.sit(bob, exam)
     assert "⏱ 30 s" in bob.screen.text
     chat.clock.advance(days=2)
