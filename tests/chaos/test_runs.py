@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import delete, func, select, text, update
 
 from leonardo.quiz.questions import Response
-from leonardo.quiz.tables import answer, asked, bank, progress, question
+from leonardo.quiz.tables import answer, asked, bank, progress, question, question_version
 from tests.chaos import faults
 from tests.chaos.actor import Actor, Stranded
 from tests.chaos.audit import audit
@@ -22,8 +22,13 @@ def lose_an_answer(db):
 
 
 def alter_an_answer(db):
-    is_tapped = select(func.min(answer.c.asked_id)).where(answer.c.credit == 1).scalar_subquery()
-    db.execute(update(answer).where(answer.c.asked_id == is_tapped).values(response=Response((2,))))
+    """The first right tap becomes a tap on another option."""
+    rights = select(answer.c.asked_id, answer.c.response, question_version.c.content)
+    rights = rights.select_from(answer.join(asked).join(question_version))
+    rows = db.execute(rights.where(answer.c.credit == 1).order_by(answer.c.asked_id)).all()
+    row = next(row for row in rows if row.content.takes_one_tap)
+    other = next(o.id for o in row.content.options if o.id not in row.response.options)
+    db.execute(update(answer).filter_by(asked_id=row.asked_id).values(response=Response((other,))))
 
 
 def double_an_answer(db):
